@@ -1,0 +1,1 @@
+"""What several loaders need: numbers, tables, JSON documents and names of statistics."""

@@ -1,0 +1,83 @@
+"""JSON files: one document, JSON Lines, or documents appended to each other; and the lines of their values."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from benchhouse.errors import ReadError
+from benchhouse.inputs.source import Source
+
+_START = re.compile(r"""\s*(?:\{\s*["}]|\[\s*[{\]])""")
+_SPACE = re.compile(r"\s*")
+_NEXT_DOCUMENT = re.compile(r"\n(?=[{\[])")
+_decode = json.JSONDecoder().raw_decode
+
+
+def is_json(source: Source, *keys: str) -> bool:
+    """Whether the file starts like JSON and has these keys near its top. A damaged file still does."""
+    head = source.head
+    return bool(_START.match(head)) and all(f'"{key}"' in head for key in keys)
+
+
+class Lines:
+    """Finds the lines of values by searching forwards through a document's text, so ask in file order."""
+
+    def __init__(self, text: str, start: int, end: int, line: int) -> None:
+        self._text, self._position, self._end = text, start, end
+        self._is_one_line = text.find("\n", start, end) < 0
+        self._absent: set[str] = set()
+        self.line = line
+
+    def next(self, key: str) -> int:
+        """Move to the next use of a key and give its line. If there is none, stay."""
+        found = self._find(key)
+        if found >= 0:
+            self.line += self._text.count("\n", self._position, found)
+            self._position = found + 1
+        return self.line
+
+    def peek(self, key: str) -> int:
+        """The line of the next use of a key, without moving: for an object's keys in any order."""
+        found = self._find(key)
+        return self.line + (self._text.count("\n", self._position, found) if found >= 0 else 0)
+
+    def _find(self, key: str) -> int:
+        if self._is_one_line or key in self._absent:
+            return -1
+        found = self._text.find(f'"{key}"', self._position, self._end)
+        if found < 0:
+            self._absent.add(key)
+        return found
+
+
+def documents(source: Source, damaged: Callable[[str, int], None] | None = None) -> Iterator[tuple[Any, Lines]]:
+    """Each JSON document in the file. A damaged one is a problem, and those around it are still read.
+
+    Without `damaged`, it becomes a run of its own; or, if nothing else could be read, fails the file.
+    """
+    text, position, line = source.text, 0, 1
+    errors: list[ReadError] = []
+    any_read = False
+    while (start := _SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        line += text.count("\n", position, start)
+        following = _NEXT_DOCUMENT.search(text, start)
+        try:
+            document, position = _decode(text, start)
+        except (ValueError, RecursionError) as error:
+            errors.append(_located(error, line, following is not None))
+            position = following.end() if following and len(errors) < 100 else len(text)
+        else:
+            any_read = True
+            yield document, Lines(text, start, position, line)
+        line += text.count("\n", start, position)
+    if errors and not any_read:
+        raise errors[0]
+    for each in errors:
+        (damaged or source.run().damaged)(str(each), each.line or line)
+
+
+def _located(error: Exception, line: int, has_more: bool) -> ReadError:
+    if isinstance(error, json.JSONDecodeError):
+        return ReadError(f"damaged or cut JSON: {error.msg}", line if has_more else error.lineno)
+    return ReadError("the JSON is nested too deeply" if isinstance(error, RecursionError) else str(error), line)

@@ -1,0 +1,1 @@
+"""One folder per report, and the layout that they share."""

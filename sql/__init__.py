@@ -1,0 +1,1 @@
+"""Migrations, versioned views and macros."""

@@ -1,0 +1,164 @@
+-- The tables behind the views. Keys are not declared, because they slow loading tenfold; they are checked by query.
+-- All times are UTC.
+
+-- What was loaded. These tables only record; nothing in them depends on other files.
+
+-- One version of one path.
+CREATE TABLE stored_files (
+    file_id BIGINT NOT NULL,
+    path VARCHAR NOT NULL,
+    size BIGINT NOT NULL,
+    mtime_ns BIGINT NOT NULL,
+    ctime_ns BIGINT NOT NULL,
+    sha256 VARCHAR,                -- Of the decompressed content. NULL if the file was not read.
+    length BIGINT,                 -- Bytes that sha256 covers.
+    lines BIGINT,
+    after_line BIGINT NOT NULL,    -- Lines up to this one belong to an earlier version of the path.
+    loader VARCHAR,
+    registry BIGINT NOT NULL,      -- Fingerprint of the loaders that were on offer.
+    outcome VARCHAR NOT NULL,      -- loaded, skipped or failed.
+    given VARCHAR NOT NULL,        -- The load's options, as JSON.
+    loaded_at TIMESTAMP NOT NULL,
+    forced_at TIMESTAMP
+);
+
+-- One execution as one file tells it.
+CREATE TABLE stored_readings (
+    reading_id BIGINT NOT NULL,
+    file_id BIGINT NOT NULL,
+    loader VARCHAR NOT NULL,
+    ordinal BIGINT NOT NULL,       -- Position among that loader's readings of the file, from 1.
+    content_id BIGINT,             -- Its samples, which copies of a file share.
+    samples BIGINT NOT NULL,
+    precision BIGINT NOT NULL,
+    execution_key BIGINT NOT NULL, -- Equal for readings that tell of the same numbers.
+    occasion BIGINT NOT NULL,      -- Tells apart executions that gave the same numbers.
+    evidence BIGINT NOT NULL,      -- What occasion comes from: 1 the content, 2 the path, 3 the options, 4 nothing.
+    handle VARCHAR,
+    joins VARCHAR,
+    name VARCHAR,
+    started_at TIMESTAMP,
+    time_source VARCHAR,
+    modified_at TIMESTAMP NOT NULL,
+    commit_sha VARCHAR,
+    branch VARCHAR,
+    labels VARCHAR NOT NULL,
+    given_run VARCHAR,
+    given_run_id BIGINT,
+    given_commit VARCHAR,
+    given_branch VARCHAR,
+    given_labels VARCHAR NOT NULL,
+    removed_at TIMESTAMP
+);
+
+CREATE TABLE stored_samples (
+    content_id BIGINT NOT NULL,
+    position INTEGER NOT NULL,
+    series_id BIGINT NOT NULL,
+    field_id BIGINT NOT NULL,
+    raw_value DOUBLE NOT NULL,
+    line INTEGER,
+    n BIGINT
+);
+
+CREATE TABLE stored_series (
+    series_id BIGINT NOT NULL,
+    benchmark VARCHAR NOT NULL,
+    params VARCHAR NOT NULL,
+    metric VARCHAR NOT NULL,
+    unit VARCHAR,
+    better VARCHAR
+);
+
+-- What many samples have in common. The columns from unit on are filled from units_v1.
+CREATE TABLE stored_fields (
+    field_id BIGINT NOT NULL,
+    metric VARCHAR NOT NULL,
+    raw_unit VARCHAR,
+    kind VARCHAR NOT NULL,
+    statistic VARCHAR NOT NULL,
+    context VARCHAR,
+    unit VARCHAR,
+    multiplier DOUBLE NOT NULL,
+    divisor DOUBLE NOT NULL,
+    better VARCHAR
+);
+
+CREATE TABLE stored_problems (
+    file_id BIGINT NOT NULL,
+    reading_id BIGINT,             -- NULL for a problem with the file as a whole.
+    position BIGINT NOT NULL,
+    line BIGINT,
+    severity VARCHAR NOT NULL,
+    kind VARCHAR NOT NULL,
+    message VARCHAR NOT NULL,
+    benchmark VARCHAR,
+    params VARCHAR
+);
+
+-- What users decided.
+
+CREATE TABLE stored_baselines (
+    name VARCHAR NOT NULL,
+    run_id BIGINT NOT NULL,
+    pinned_at TIMESTAMP NOT NULL
+);
+
+-- The [[metrics]] of bench.toml. The last rule that matches a series and has a value wins.
+CREATE TABLE stored_rules (
+    position BIGINT NOT NULL,
+    benchmark_like VARCHAR NOT NULL,
+    metric_like VARCHAR NOT NULL,
+    better VARCHAR,                -- lower, higher or neither.
+    threshold_pct DOUBLE
+);
+
+-- What follows from the tables above, worked out again on every write.
+
+CREATE TABLE stored_run_readings (
+    run_id BIGINT NOT NULL,
+    execution_id BIGINT NOT NULL,
+    reading_id BIGINT NOT NULL,
+    file_id BIGINT NOT NULL,
+    content_id BIGINT,
+    path VARCHAR NOT NULL,
+    loader VARCHAR NOT NULL,
+    counted BOOLEAN NOT NULL       -- False if another file tells of the same execution better.
+);
+
+CREATE TABLE stored_runs (
+    run_id BIGINT NOT NULL,
+    run VARCHAR NOT NULL,
+    is_named BOOLEAN NOT NULL,
+    started_at TIMESTAMP NOT NULL,
+    time_source VARCHAR NOT NULL,
+    commit_sha VARCHAR,
+    branch VARCHAR,
+    machine VARCHAR,
+    labels VARCHAR NOT NULL,
+    path VARCHAR NOT NULL,
+    loader VARCHAR NOT NULL,
+    sequence BIGINT NOT NULL
+);
+
+-- The rows of computed_results_v1.
+CREATE TABLE stored_results (
+    run_id BIGINT NOT NULL,
+    series_id BIGINT NOT NULL,
+    n BIGINT NOT NULL,
+    value DOUBLE NOT NULL,
+    mean DOUBLE,
+    min DOUBLE,
+    max DOUBLE,
+    stddev DOUBLE,
+    basis VARCHAR NOT NULL
+);
+
+-- The installed views and macros.
+CREATE TABLE stored_definitions (
+    name VARCHAR NOT NULL,
+    kind VARCHAR NOT NULL,
+    origin VARCHAR NOT NULL,
+    sql VARCHAR NOT NULL,
+    installed_at TIMESTAMP NOT NULL
+);

@@ -1,0 +1,27 @@
+"""A DuckDB warehouse for benchmark results."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .errors import BenchError as BenchError
+    from .ingest.loading import load as load
+    from .ingest.summary import LoadSummary as LoadSummary
+    from .querying import query as query
+    from .rendering.report import render as render
+
+# Imported on first use, so that `bench --help` does not pay for duckdb, pyarrow and jinja2.
+_HOMES = {
+    "BenchError": "errors",
+    "LoadSummary": "ingest.summary",
+    "load": "ingest.loading",
+    "query": "querying",
+    "render": "rendering.report",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

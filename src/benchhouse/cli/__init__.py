@@ -1,0 +1,34 @@
+"""The `bench` command. Each subcommand is one module, which imports the library only when it runs."""
+
+import os
+import sys
+
+import typer
+
+from ..errors import BenchError
+from . import load, report, sql
+from .options import say
+
+app = typer.Typer(
+    help="A DuckDB warehouse for benchmark results. Start with: bench load logs/",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("load")(load.command)
+app.command("sql")(sql.command)
+app.command("report")(report.command)
+
+
+def main() -> None:
+    try:
+        app()
+    except BenchError as error:
+        say(str(error))
+        sys.exit(error.exit_status)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        say(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}.")
+        sys.exit(BenchError.exit_status)

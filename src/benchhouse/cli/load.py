@@ -1,0 +1,115 @@
+"""`bench load`."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..rendering.numbers import counted
+from ..rendering.tables import RowFormat, write_rows
+from .options import Db, Format, pairs, say
+
+if TYPE_CHECKING:
+    from ..ingest.plan import Task
+    from ..ingest.summary import LoadProblem, LoadSummary
+
+_LISTED = 10
+
+
+def command(
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input.")],
+    loader: Annotated[str | None, typer.Option(metavar="NAME", help="Read every file with this loader.")] = None,
+    run: Annotated[str | None, typer.Option(metavar="NAME", help="Join the files into one named run.")] = None,
+    commit: Annotated[str | None, typer.Option(metavar="SHA", help="The commit that was measured.")] = None,
+    branch: Annotated[str | None, typer.Option(metavar="NAME", help="The branch that was measured.")] = None,
+    time: Annotated[str | None, typer.Option(metavar="DATE", help="Start time of files that have none.")] = None,
+    label: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Label the runs. Repeatable.")] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Load nothing if there is any error.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Read and label known or removed files anew.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would be read, and write nothing.")] = False,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print errors only.")] = False,
+    form: Format = RowFormat.TABLE,
+    db: Db = None,
+) -> None:
+    """Load benchmark results. Formats are recognised by content, and what is already loaded is left alone.
+
+    \b
+    Examples:
+      bench load logs/
+      bench load results.json --commit 4f2a9c1 --label machine=a100
+    """
+    from ..ingest.loading import load
+    from ..ingest.summary import FileOutcome
+
+    summary = load(
+        paths,
+        db=db,
+        loader=loader,
+        run=run,
+        commit=commit,
+        branch=branch,
+        time=time,
+        labels=pairs("--label", label),
+        strict=strict,
+        force=force,
+        dry_run=dry_run,
+        progress=_progress_bar if sys.stderr.isatty() and not quiet else iter,
+    )
+    if dry_run:
+        write_rows(FileOutcome._fields, summary.files, form, sys.stdout)
+    errors = [each for each in summary.problems if each.severity == "error"]
+    _list_problems(errors if quiet else summary.problems)
+    if strict and errors:
+        say(f"Nothing was loaded: --strict, and {counted(len(errors), 'error')}.")
+        raise typer.Exit(1)
+    if not quiet:
+        _summarise(summary, dry_run, db)
+    if not summary.count("loaded") and not summary.count("unchanged"):
+        raise typer.Exit(2)
+    raise typer.Exit(0 if summary.ok else 1)
+
+
+def _progress_bar(tasks: Sequence[Task]) -> Iterable[Task]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        reading = bar.add_task(f"Reading {counted(len(tasks), 'file')}", total=sum(task.entry.size for task in tasks))
+        for task in tasks:
+            yield task
+            bar.advance(reading, task.entry.size)
+
+
+def _list_problems(problems: list[LoadProblem]) -> None:
+    for each in problems[:_LISTED]:
+        where = f"{each.path}:{each.line}" if each.line else each.path
+        say(f"{where}: {each.severity}: {f'{each.benchmark}: ' if each.benchmark else ''}{each.message}")
+    if len(problems) > _LISTED:
+        say(f"... and {len(problems) - _LISTED:,} more: bench sql 'FROM problems'")
+
+
+def _summarise(summary: LoadSummary, dry_run: bool, db: Path | None) -> None:
+    skipped = [each for each in summary.files if each.outcome == "skipped"]
+    if not dry_run:
+        for each in skipped[:_LISTED]:
+            say(f"{each.path}: skipped: {each.detail}")
+        if len(skipped) > _LISTED:
+            say(f"... and {len(skipped) - _LISTED:,} more skipped: --dry-run lists them all")
+    loaded = counted(summary.count("loaded"), "file")
+    if summary.count("loaded"):
+        loaded += f" ({counted(summary.runs, 'run')}, {counted(summary.samples, 'sample')})"
+    failed = f"{summary.count('failed'):,} unreadable, " if summary.count("failed") else ""
+    say(
+        f"{'Would load' if dry_run else 'Loaded'} {loaded}; {summary.count('unchanged'):,} unchanged, "
+        f"{len(skipped):,} skipped, {failed}{counted(len(summary.problems), 'problem')}."
+    )
+    if summary.removed:
+        say(f"Left out {counted(summary.removed, 'run')} that had been removed; --force brings them back.")
+    if summary.written and summary.runs:
+        option = f" --db {shlex.quote(str(db))}" if db else ""
+        say(f"Next: bench report{option} --out site/   or   bench sql{option} 'FROM results LIMIT 10'")

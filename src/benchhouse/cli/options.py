@@ -1,0 +1,31 @@
+"""What the commands share: options, and how they talk to the user."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import BenchError
+from ..rendering.escape import for_terminal
+from ..rendering.tables import RowFormat
+
+Db = Annotated[
+    Path | None,
+    typer.Option("--db", metavar="FILE", help="The warehouse. Default: BENCH_DB, bench.toml, then warehouse.duckdb."),
+]
+Format = Annotated[RowFormat, typer.Option("--format", help="How to print the rows.")]
+
+
+def say(message: str) -> None:
+    """Write progress or a diagnostic to stderr, where it cannot mix with data."""
+    print(*map(for_terminal, message.split("\n")), sep="\n", file=sys.stderr)
+
+
+def pairs(option: str, values: list[str] | None) -> dict[str, str]:
+    """Repeated KEY=VALUE options as a mapping."""
+    split = [value.partition("=") for value in values or []]
+    for key, equals, value in split:
+        if not key or not equals:
+            raise BenchError(f"{option} takes KEY=VALUE, not {key + equals + value!r}.")
+    return {key: value for key, _, value in split}

@@ -1,0 +1,59 @@
+"""`bench sql`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import BenchError
+from ..rendering.tables import RowFormat, fetch, write_rows
+from .options import Db
+
+_BY_SUFFIX = {".csv": RowFormat.CSV, ".json": RowFormat.JSON, ".md": RowFormat.MARKDOWN}
+
+
+def command(
+    query: Annotated[str, typer.Argument(metavar="QUERY", help="SQL, a file of it, or - for standard input.")] = "-",
+    form: Annotated[RowFormat | None, typer.Option("--format", help="Default: by --out's suffix, else table.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write here; .parquet gives Parquet.")] = None,
+    db: Db = None,
+) -> None:
+    """Query the warehouse, read-only.
+
+    \b
+    Examples:
+      bench sql 'SELECT benchmark, metric, value, unit FROM results'
+      bench sql slowest.sql --out slowest.parquet
+    """
+    from ..project import Project
+    from ..querying import executed
+
+    project = Project.find(db)
+    if out and os.path.realpath(out) == os.path.realpath(project.db):
+        raise BenchError(f"--out {out} is the warehouse itself. Choose another file.")
+    with executed(project, _query_text(query)) as result:
+        if out is None:
+            write_rows(*fetch(result), form or RowFormat.TABLE, sys.stdout)
+        elif out.suffix == ".parquet" and form is None:
+            import pyarrow.parquet
+
+            pyarrow.parquet.write_table(result.to_arrow_table(), out)
+        else:
+            with open(out, "w", encoding="utf-8", newline="") as stream:
+                write_rows(*fetch(result), form or _BY_SUFFIX.get(out.suffix, RowFormat.TABLE), stream)
+
+
+def _query_text(query: str) -> str:
+    import webencodings
+
+    if query == "-":
+        if sys.stdin.isatty():
+            raise BenchError("Give a query, a file of SQL, or SQL on standard input.")
+        data = sys.stdin.buffer.read()
+    elif os.path.isfile(query) or (query.endswith(".sql") and " " not in query):
+        data = Path(query).read_bytes()
+    else:
+        return query
+    return str(webencodings.decode(data, "utf-8")[0])

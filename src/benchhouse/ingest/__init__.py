@@ -1,0 +1,1 @@
+"""The way from files to tables: read, batch, store, then resolve readings into runs."""

@@ -1,0 +1,126 @@
+"""A whole load: find the files, read what is new, and write it all or not at all."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from ..errors import BenchError, ReadError
+from ..inputs.discover import discover
+from ..inputs.entry import Entry
+from ..inputs.times import in_utc, now, parse_time
+from ..loader import Registry
+from ..project import Project, StrPath
+from ..warehouse import access
+from .given import Given
+from .plan import Known, Task, known_files, triage
+from .summary import FileOutcome, LoadSummary, describe_files, describe_runs
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+Progress = Callable[[Sequence[Task]], Iterable[Task]]
+
+
+def load(
+    paths: StrPath | Iterable[StrPath],
+    *,
+    db: StrPath | None = None,
+    loader: str | None = None,
+    run: str | None = None,
+    commit: str | None = None,
+    branch: str | None = None,
+    time: datetime | str | None = None,
+    labels: Mapping[str, str] | None = None,
+    strict: bool = False,
+    force: bool = False,
+    dry_run: bool = False,
+    progress: Progress = iter,
+) -> LoadSummary:
+    """Load files and folders, as `bench load` does. `progress` may wrap the files as they are read.
+
+    Files that cannot be read are listed in the summary, and the rest are loaded; with `strict`, any error
+    means that nothing is. Raises `BenchError` when nothing can be done.
+    """
+    project = Project.find(db)
+    registry = Registry(project)
+    if loader:
+        registry.named(loader)
+    given = Given(loader, run, commit, branch, _given_time(time, project), dict(labels or {}))
+    named = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    with ExitStack() as cleanup:
+        entries = discover(named, project, cleanup)
+        summary = None if force or dry_run else _if_untouched(project, entries, registry)
+        if summary is None:
+            with access.scratch(project) if dry_run else access.write(project) as draft:
+                summary = ingest(draft.con, project, entries, registry, given, force, progress)
+                refused = strict and any(each.severity == "error" for each in summary.problems)
+                draft.keep = not refused and (summary.written or (draft.upgraded and draft.existed))
+                summary.written = draft.keep and not dry_run
+    if not dry_run and summary.count("skipped") == len(summary.files):
+        raise BenchError(_nothing_recognised(named, summary))
+    return summary
+
+
+def ingest(
+    con: DuckDBPyConnection,
+    project: Project,
+    entries: Sequence[Entry],
+    registry: Registry,
+    given: Given,
+    force: bool = False,
+    progress: Progress = iter,
+) -> LoadSummary:
+    """Load files into a writable connection. The summary's `written` says whether its tables changed."""
+    from . import store
+    from .reader import Reader
+
+    tasks, untouched = triage(entries, known_files(con), registry.fingerprint, force)
+    summary = _summary_of(untouched)
+    store.begin(con)
+    Reader(registry, given, project.zone, force).read(progress(tasks), lambda tables: store.add_batch(con, tables))
+    describe_files(con, summary)
+    news = """FROM new_files AS n WHERE outcome = 'loaded' OR outcome = 'failed' AND EXISTS (FROM stored_runs)
+              AND (path, size, mtime_ns) NOT IN (SELECT (path, size, mtime_ns) FROM stored_files WHERE outcome = 'failed')"""
+    if con.execute(news).fetchone():
+        store.finish(con, now(), force)
+        describe_runs(con, summary)
+        summary.written = True
+    return summary
+
+
+def _if_untouched(project: Project, entries: Sequence[Entry], registry: Registry) -> LoadSummary | None:
+    """The summary of a load that has nothing to read or upgrade, found without a lock or a copy."""
+    with access.read_if_current(project) as con:
+        if con is None:
+            return None
+        tasks, untouched = triage(entries, known_files(con), registry.fingerprint, force=False)
+    return None if tasks else _summary_of(untouched)
+
+
+def _summary_of(untouched: list[tuple[Entry, Known]]) -> LoadSummary:
+    skipped, unchanged = ("skipped", "passed over before, and untouched since"), ("unchanged", None)
+    return LoadSummary(
+        [FileOutcome(entry.path, *(skipped if known.outcome == "skipped" else unchanged)) for entry, known in untouched]
+    )
+
+
+def _given_time(time: datetime | str | None, project: Project) -> str | None:
+    if not time:
+        return None
+    try:
+        return in_utc(parse_time(time) if isinstance(time, str) else time, project.zone).isoformat()
+    except (ReadError, OverflowError) as error:
+        raise BenchError(f"--time: {error}.") from None
+
+
+def _nothing_recognised(paths: list[StrPath], summary: LoadSummary) -> str:
+    where = ", ".join(map(os.fspath, paths[:3])) + (", ..." if len(paths) > 3 else "")
+    if not summary.files:
+        return f"{where}: there are no files to load."
+    if len(summary.files) == 1:
+        return f"{where}: nothing was recognised ({summary.files[0].detail}). Name its format with --loader."
+    return f"{where}: none of the {len(summary.files)} files was recognised. --dry-run says why."

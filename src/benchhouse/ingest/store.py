@@ -1,0 +1,80 @@
+"""Puts batches into the tables of an open warehouse, and works out the runs and results that follow."""
+
+from datetime import datetime
+from importlib.resources import files
+
+from duckdb import DuckDBPyConnection
+
+from ..errors import BenchError
+from ..warehouse.catalog import installed_sql
+from .batch import Tables
+
+
+def begin(con: DuckDBPyConnection) -> None:
+    _run_step(con, "begin")
+
+
+def add_batch(con: DuckDBPyConnection, tables: Tables) -> None:
+    for name, table in tables.items():
+        con.register(f"batch_{name}", table)
+    units = _evaluate(con, "units_v1", "stored_fields", "FROM batch_fields")
+    con.execute(f"CREATE OR REPLACE TEMP TABLE batch_units AS {units}")
+    _run_step(con, "add_batch")
+    for name in tables:
+        con.unregister(f"batch_{name}")
+
+
+def finish(con: DuckDBPyConnection, loaded_at: datetime, force: bool = False) -> None:
+    """Complete what `begin` started. With no batch between them, this applies other changes to the readings."""
+    con.execute("SET VARIABLE loaded_at = ?", [loaded_at])
+    con.execute("SET VARIABLE forced = ?", [force])
+    for step in ("merge_files", "find_executions", "build_runs"):
+        _run_step(con, step)
+    _check_named_runs(con)
+    if con.execute("FROM unused_contents LIMIT 1").fetchone():
+        con.execute(
+            """DELETE FROM stored_samples WHERE content_id IN (FROM unused_contents);
+               DELETE FROM stored_series WHERE series_id NOT IN (SELECT series_id FROM stored_samples);
+               DELETE FROM stored_fields WHERE field_id NOT IN (SELECT field_id FROM stored_samples)"""
+        )
+    changed = "FROM main.stored_run_readings SEMI JOIN changed_runs USING (run_id)"
+    results = _evaluate(con, "computed_results_v1", "stored_run_readings", changed)
+    con.execute("DELETE FROM stored_results WHERE run_id IN (FROM changed_runs)")
+    con.execute(f"INSERT INTO stored_results {results} ORDER BY run_id, series_id")
+
+
+def _run_step(con: DuckDBPyConnection, name: str) -> None:
+    con.execute((files(__package__) / "steps" / f"{name}.sql").read_text("utf-8"))
+
+
+def _evaluate(con: DuckDBPyConnection, view: str, table: str, rows: str) -> str:
+    """A view's own SQL over some rows in place of one of its tables, so that stored rows have one definition."""
+    return f"WITH {table} AS ({rows}) FROM ({installed_sql(con, view)}\n)"
+
+
+def _check_named_runs(con: DuckDBPyConnection) -> None:
+    """A name joins the shards of one job. It must not quietly merge two jobs."""
+    advice = "Nothing was loaded. Give each execution its own --run name, or use --label to group executions."
+    mixed = con.execute(
+        """SELECT given_run, min(commit_sha), max(commit_sha) FROM executions WHERE given_run IS NOT NULL
+           GROUP BY given_run HAVING min(commit_sha) <> max(commit_sha)"""
+    ).fetchone()
+    if mixed:
+        raise BenchError(f"The run {mixed[0]!r} would hold two commits, {mixed[1]} and {mixed[2]}.\n  {advice}")
+    reused = "SELECT run_id FROM executions GROUP BY run_id HAVING min(loaded_at) < max(loaded_at)"
+    if not con.execute(f"{reused} INTERSECT FROM changed_runs").fetchone():
+        return
+    clash = con.execute(
+        f"""SELECT given_run, benchmark, metric, new_path
+            FROM (
+                SELECT e.given_run, s.series_id, arg_max(r.path, e.loaded_at) AS new_path
+                FROM executions AS e
+                JOIN stored_run_readings AS r USING (run_id, execution_id)
+                JOIN stored_samples AS s USING (content_id)
+                WHERE r.counted AND run_id IN ({reused} INTERSECT FROM changed_runs)
+                GROUP BY ALL HAVING min(e.loaded_at) < max(e.loaded_at)
+            ) JOIN stored_series USING (series_id) ORDER BY ALL LIMIT 1"""
+    ).fetchone()
+    if clash:
+        run, benchmark, metric, path = clash
+        raise BenchError(f"{path}: the run {run!r} already holds {metric} of {benchmark}.\n  {advice}")

@@ -1,0 +1,128 @@
+"""One file as a loader sees it."""
+
+from __future__ import annotations
+
+import hashlib
+import posixpath
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from ..errors import ReadError
+from ..records import Run
+from .entry import Entry
+from .text import clean, looks_like_text, whole_lines
+
+BLOCK = 4 << 20
+HEAD = 64 << 10
+MAX_WHOLE_TEXT = 1 << 30
+MAX_EXPANSION = 2000  # Repetitive logs shrink a few hundred times.
+
+
+class Digest(NamedTuple):
+    sha256: str
+    length: int
+    prefix_sha256: str | None
+
+
+class Source:
+    """Text comes decoded, with line feeds only, and without colour codes or CI timestamps. Lines count from 1."""
+
+    def __init__(self, entry: Entry, labels: Mapping[str, str] | None = None) -> None:
+        self.entry = entry
+        self.path = entry.plain_path
+        """The stored path, without a compression suffix."""
+        self.name = posixpath.basename(self.path)
+        self.labels = labels or {}
+        """Labels that the user gave for this load."""
+        self.run: Callable[[], Run] = _not_being_loaded
+        """Start a run. One with neither samples nor problems is dropped."""
+        self.cut_line: int | None = None
+        """The last line's number if it lacks a line end, so may be cut short. Set before that line is seen."""
+        self.line_count = 0
+        self.ci_time: str | None = None
+        self.prefix_length = 0
+        """Set by the core to learn, in the same pass as the digest, whether an earlier version is a prefix."""
+        with entry.open() as stream:
+            self._start = stream.read(HEAD)
+        self._is_short = len(self._start) < HEAD
+        self._length: int | None = None
+        self.is_text = looks_like_text(self._start)
+
+    @cached_property
+    def head(self) -> str:
+        """The first 64 KiB as text: enough to recognise a file by."""
+        if self._is_short:
+            return self.text
+        return clean("".join(whole_lines([self._start])))[0]
+
+    @cached_property
+    def text(self) -> str:
+        """All of the text. A format whose files can be very large reads `lines` or `chunks` instead."""
+        pieces, length = [], 0
+        for _, piece in self._decoded():
+            pieces.append(piece)
+            length += len(piece)
+            if length > MAX_WHOLE_TEXT:
+                raise ReadError(f"larger than the limit of {MAX_WHOLE_TEXT >> 30} GiB for this format")
+        return "".join(pieces)
+
+    def chunks(self) -> Iterator[tuple[int, str]]:
+        """A few megabytes of whole lines at a time, each with the number of its first line."""
+        return iter([(1, self.text)]) if self._is_short else self._decoded()
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number, and without its line end."""
+        for first, text in self.chunks():
+            yield from enumerate(text.removesuffix("\n").split("\n"), first)
+
+    def blocks(self) -> Iterator[bytes]:
+        """The content as bytes. It ends where it did when it was hashed, even if the file is still growing."""
+        if self._is_short:
+            yield self._start
+            return
+        position = 0
+        with self.entry.open() as stream:
+            while block := stream.read(BLOCK if self._length is None else min(BLOCK, self._length - position)):
+                position += len(block)
+                if position > max(MAX_EXPANSION * self.entry.size, MAX_WHOLE_TEXT):
+                    raise ReadError(f"expands to more than the limit of {MAX_EXPANSION} times its size")
+                yield block
+
+    def sibling(self, name: str) -> Source | None:
+        """A file beside this one, for a format that keeps part of its meaning there."""
+        entry = self.entry.sibling(name)
+        return Source(entry, self.labels) if entry else None
+
+    @cached_property
+    def digest(self) -> Digest:
+        hasher, length, prefix = hashlib.sha256(), 0, None
+        for block in self.blocks():
+            view = memoryview(block)
+            if 0 <= (split := self.prefix_length - length) < len(block):
+                hasher.update(view[:split])
+                prefix, view = hasher.hexdigest(), view[split:]
+            hasher.update(view)
+            length += len(block)
+        self._length = length
+        return Digest(hasher.hexdigest(), length, prefix)
+
+    @property
+    def sha256(self) -> str:
+        return self.digest.sha256
+
+    def _decoded(self) -> Iterator[tuple[int, str]]:
+        first = 1
+        for piece in whole_lines(self.blocks()):
+            text, ci_time = clean(piece)
+            self.ci_time = self.ci_time or ci_time
+            following = first + text.count("\n")
+            if not piece.endswith("\n"):
+                self.cut_line = following
+            self.line_count = max(self.line_count, following - 1)
+            yield first, text
+            first = following
+
+
+def _not_being_loaded() -> Run:
+    raise RuntimeError("runs can be recorded only on the source that is being loaded")

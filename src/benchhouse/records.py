@@ -1,0 +1,263 @@
+"""What a loader records: runs, the cases in them, and numbers as they were printed."""
+
+from __future__ import annotations
+
+import json
+import re
+from array import array
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from functools import lru_cache
+from math import isfinite
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from .ids import content_id
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Kind = Literal["repeat", "observation", "summary"]
+Better = Literal["lower", "higher", "by unit"] | None
+Severity = Literal["error", "warning", "info"]
+
+_HELD_SAMPLES = 250_000  # A run passes its samples on in pieces of this size, so large files stream.
+_MESSAGE_LENGTH = 400
+_SECRET_NAME = re.compile(
+    r"(?i)api[-_]?key|secret|passw(or)?d|credential|authorization|(?:^|[-_.])(?:hf|auth|access)[-_]?token$"
+)
+_SECRET_VALUE = re.compile(
+    r"""(?ix) (
+        (?: api[-_]?key | secret(?:[-_]\w{1,12}){0,2} | passw(?:or)?d | (?:hf|hub|auth|access|api|gh|github)[-_]?token
+          | [?&]token ) ['"]? (?:=|:\ ?) ['"]?
+        | --(?: [\w-]{0,20}api[-_]?key | password | (?:hf-|auth-|access-)?token ) [=\ ] ['"]?
+        | \b(?:bearer|authorization:\ ?(?:basic|token))\  | ://[^/\s:@]{1,64}:(?=[^/\s@]{1,256}@)
+    ) [^\s'",&@]+"""
+)
+_encode = json.JSONEncoder(sort_keys=True, ensure_ascii=False, separators=(",", ":")).encode
+
+
+@lru_cache(maxsize=4096)
+def storable(text: str) -> str:
+    """Text with secrets masked, and with the lone surrogates that JSON escapes can produce replaced."""
+    return _SECRET_VALUE.sub(r"\1***", text).encode(errors="replace").decode()
+
+
+def as_json(pairs: Mapping[str, object]) -> str:
+    """Params, labels or context as JSON with sorted keys. Missing values and secrets are left out.
+
+    Every value becomes text, so that `4`, `4.0` and `"4"` from a tool's console and JSON output agree.
+    """
+    kept = filter(None, (_pair(key, _as_text(value)) for key, value in pairs.items() if value is not None))
+    return _encode(dict(kept))
+
+
+@lru_cache(maxsize=4096)
+def _pair(key: str, text: str) -> tuple[str, str] | None:
+    return (storable(key), storable(text)) if text and not _SECRET_NAME.search(key) else None
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, bool | list | dict):
+        return _encode(value)
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Field:
+    """What a number is, apart from the case that it belongs to. Make one with `field`."""
+
+    id: int
+    metric: str
+    raw_unit: str | None
+    kind: Kind
+    statistic: str
+    better: Better
+    context: str | None
+
+
+@lru_cache(maxsize=65536)
+def field(
+    metric: str,
+    unit: str | None,
+    kind: Kind = "summary",
+    statistic: str = "value",
+    better: Better = "by unit",
+    **context: str | int | None,
+) -> Field:
+    """Describe a number: its metric, its unit as printed, and which direction is better (None: descriptive).
+
+    `results` reads the statistics `value`, `median`, `mean`, `min`, `max` and `stddev`. A number under any
+    other statistic (`warmup`, `p80`, `low`) is kept as a sample only. Context, such as a step's tokens or a
+    retry round, describes samples and does not split the series; keep it to a few thousand distinct values.
+    """
+    context_json = as_json(context) if context else None
+    parts = (storable(metric), storable(unit) if unit else None, kind, statistic, better, context_json)
+    return Field(content_id(*parts), *parts)
+
+
+class Problem(NamedTuple):
+    line: int | None
+    severity: Severity
+    kind: str
+    message: str
+    benchmark: str | None = None
+    params: str | None = None
+
+
+def problem(line: int | None, severity: Severity, kind: str, message: str, case: Case | None = None) -> Problem:
+    text = storable(message[: 2 * _MESSAGE_LENGTH])[:_MESSAGE_LENGTH]
+    return Problem(line, severity, kind, text, case and case.benchmark, case and case.params)
+
+
+class Columns(NamedTuple):
+    """Samples in machine form. A line or n of 0 means unknown."""
+
+    case_id: array[int]
+    field_id: array[int]
+    raw_value: array[float]
+    line: array[int]
+    n: array[int]
+
+    @classmethod
+    def empty(cls) -> Columns:
+        return cls(array("q"), array("q"), array("d"), array("q"), array("q"))
+
+
+class Case:
+    """A benchmark name and its params. With a field's metric and base unit, that names a series."""
+
+    __slots__ = ("_run", "benchmark", "id", "params")
+
+    def __init__(self, run: Run, benchmark: str, params: str) -> None:
+        self._run, self.benchmark, self.params = run, benchmark, params
+        self.id = content_id(benchmark, params)
+
+    def add(self, what: Field, value: float | None, line: int | None, n: int | None = None) -> None:
+        """Record one number; None is skipped. For a summary, `n` is how many values the tool says it covers."""
+        if value is None:
+            return
+        if not isfinite(value):
+            self._run.not_finite(self, what, value, line)
+            return
+        run = self._run
+        rows = run.rows
+        rows += self.id, what, value, line or 0, n or 0
+        if len(rows) >= 5 * _HELD_SAMPLES:
+            run.flush()
+
+    def failed(self, message: str, line: int | None, kind: str = "failed") -> None:
+        """The benchmark ran and failed. Record no numbers for it."""
+        self._run.problems.append(problem(line, "error", kind, message, self))
+
+    def warn(self, message: str, line: int | None, kind: str = "warning") -> None:
+        """Something about this case that a reader of its numbers should know, or why it has none."""
+        self._run.problems.append(problem(line, "warning", kind, message, self))
+
+
+class Run:
+    """One execution, as one file tells it. Get one from `source.run()` and set what the file says."""
+
+    def __init__(self, emit: Callable[[Run, Columns, Iterable[Field]], None]) -> None:
+        self.name: str | None = None
+        """What to call the run; by default, its path."""
+        self.started_at: datetime | None = None
+        """A time written inside the file. The core handles dates in the path."""
+        self.zone: tzinfo | None = None
+        """The zone of this format's zoneless times, in the file and in its path, if the format fixes one."""
+        self.commit: str | None = None
+        self.branch: str | None = None
+        self.labels: dict[str, object] = {}
+        """Hardware and versions. `machine` defaults to `gpu`, else `cpu`."""
+        self.key: tuple[object, ...] | None = None
+        """What identifies the execution, when not the file's bytes: readings with equal keys count once.
+
+        Set it for an entry of a history file, and when a tool writes one execution to several files. Start it
+        with the tool's name, and use only text, numbers, None and tuples.
+        """
+        self.precision = 0
+        """Among readings with one key the highest precision wins, then the most samples, then the smallest path."""
+        self.handle: str | None = None
+        """The name by which companion files find this run."""
+        self.joins: str | None = None
+        """Makes this a companion of the run with that handle, whichever is loaded first.
+
+        A companion with samples joins one run, and is a run of its own until then. One with only labels gives
+        them to every run with the handle.
+        """
+        self.problems: list[Problem] = []
+        self.cases: dict[tuple[str, str], Case] = {}
+        self.rows: list[object] = []  # Five items a sample: a flat list is the cheapest thing to append to.
+        self._emit = emit
+
+    def case(self, benchmark: str, /, **params: object) -> Case:
+        """The case with this name and these params. Anything that makes two numbers incomparable is a param."""
+        key = (storable(benchmark), as_json(params))
+        if key not in self.cases:
+            self.cases[key] = Case(self, *key)
+        return self.cases[key]
+
+    def add_columns(
+        self,
+        cases: Sequence[Case],
+        case_index: pa.Array | None,
+        fields: Sequence[Field],
+        field_index: pa.Array,
+        values: pa.Array,
+        lines: pa.Array,
+    ) -> None:
+        """Record many numbers from Arrow arrays. The indexes point into `cases` and `fields`; None is one case."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        case_index = pa.repeat(0, len(values)) if case_index is None else case_index
+        arrays = [case_index, field_index, values.cast(pa.float64()), lines]
+        finite = pc.is_finite(arrays[2]).fill_null(False)
+        if finite.false_count:
+            for case, what, value, line in zip(*(a.filter(pc.invert(finite)).to_pylist() for a in arrays), strict=True):
+                cases[case].add(fields[what], value, line)
+            arrays = [a.filter(finite) for a in arrays]
+        if not len(arrays[2]):
+            return
+        self.flush()
+        filled = (
+            pa.array([case.id for case in cases], pa.int64()).take(arrays[0]),
+            pa.array([what.id for what in fields], pa.int64()).take(arrays[1]),
+            arrays[2],
+            arrays[3].cast(pa.int64()).fill_null(0),
+            pa.repeat(0, len(arrays[2])),
+        )
+        columns = Columns.empty()
+        for column, source in zip(columns, filled, strict=True):
+            column.frombytes(source.buffers()[1].slice(8 * source.offset, 8 * len(source)))
+        self._emit(self, columns, fields)
+
+    def flush(self) -> None:
+        """Pass the samples recorded so far to the warehouse. The core calls this."""
+        rows: list[Field] = self.rows  # type: ignore[assignment]
+        if not rows:
+            return
+        self.rows = []
+        fields = rows[1::5]
+        ids = [what.id for what in fields]
+        columns = (
+            array(code, part)
+            for code, part in zip("qqdqq", (rows[0::5], ids, rows[2::5], rows[3::5], rows[4::5]), strict=True)
+        )
+        self._emit(self, Columns(*columns), set(fields))
+
+    def not_finite(self, case: Case, what: Field, value: float, line: int | None) -> None:
+        case.warn(f"{what.metric} is {value}, so it was not stored", line, "not_finite")
+
+    def damaged(self, message: str, line: int | None, case: Case | None = None) -> None:
+        """Part of the file cannot be read. The rest still loads, and `bench load` exits with 1."""
+        self.problems.append(problem(line, "error", "damaged", message, case))
+
+    def failed(self, message: str, line: int | None, kind: str = "failed") -> None:
+        """The execution as a whole failed. Use `Case.failed` when the benchmark is known."""
+        self.problems.append(problem(line, "error", kind, message))
+
+    def warn(self, message: str, line: int | None, kind: str = "warning") -> None:
+        self.problems.append(problem(line, "warning", kind, message))

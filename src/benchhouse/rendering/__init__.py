@@ -1,0 +1,1 @@
+"""Laying out query results: tables for terminals and files, and reports from templates."""

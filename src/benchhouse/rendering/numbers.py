@@ -1,0 +1,36 @@
+"""Numbers for people: enough digits that nothing real prints as zero, in a unit that suits their size."""
+
+import math
+
+_DECIMAL = ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k"), (1.0, ""))
+_SCALES = {
+    "s": ((1.0, ""), (1e-3, "m"), (1e-6, "µ"), (1e-9, "n"), (1e-12, "p")),
+    "J": ((1e3, "k"), (1.0, ""), (1e-3, "m"), (1e-6, "µ"), (1e-9, "n")),
+    "B": _DECIMAL,
+}
+
+
+def digits(value: float | None, significant: int = 4, decimals: int = 0) -> str:
+    """A number with at least this many significant digits and decimals; nothing for a missing one."""
+    if value is None:
+        return ""
+    if not math.isfinite(value) or (value and not 1e-9 <= abs(value) < 1e15):
+        return f"{value:.{significant}g}"
+    needed = significant - 1 - math.floor(math.log10(abs(value))) if value else 0
+    return f"{value + 0.0:,.{max(needed, decimals)}f}"
+
+
+def scaled(value: float | None, unit: str | None, significant: int = 4) -> str:
+    """A value in a base unit, such as `1.250 ms` or `3.200 GB/s`."""
+    if value is None:
+        return ""
+    scales = _SCALES.get((unit or "").partition("/")[0], ((1.0, ""),))
+    rounded = abs(float(f"{value:.{significant}g}"))
+    size, prefix = next((scale for scale in scales if rounded >= scale[0]), scales[-1] if value else (1.0, ""))
+    is_count = size == 1 and value == int(value) and unit != "s"
+    return f"{digits(value / size, 1 if is_count else significant)} {prefix}{unit or ''}".rstrip()
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 run`, `2 runs`."""
+    return f"{number:,} {noun}{'' if number == 1 or noun.endswith('s') else 's'}"

@@ -1,0 +1,94 @@
+"""The one way to name stored runs: by name, baseline, label, path, commit, id or recency."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from .errors import BenchError, suggest
+from .inputs.discover import resolved
+from .project import Project
+from .warehouse.connection import literal
+
+LATEST = "latest"
+_LATEST = re.compile(rf"{LATEST}(?:~(\d{{1,9}}))?")
+_COMMIT_PREFIX_LENGTH = 4
+
+# A failed case counts as a result here, or its last success would pass for the newest state.
+_FAILED_RUNS = """
+    SELECT run_id FROM (
+        SELECT r.run_id, r.sequence, coalesce(p.benchmark, r.loader) AS benchmark, p.params
+        FROM problems_v1 AS p JOIN stored_runs AS r USING (run_id) WHERE p.severity = 'error'
+    ) AS failed
+    WHERE NOT EXISTS (
+        FROM stored_results JOIN stored_series AS s USING (series_id) JOIN stored_runs AS later USING (run_id)
+        WHERE s.benchmark = failed.benchmark AND s.params = failed.params AND later.sequence > failed.sequence
+    ) AND (params IS NOT NULL OR sequence = (SELECT max(sequence) FROM stored_runs WHERE loader = failed.benchmark))
+    QUALIFY rank() OVER (PARTITION BY benchmark, params ORDER BY sequence DESC) = 1"""
+
+
+class Selection(NamedTuple):
+    """What a selector matched, as SQL to use in a subquery."""
+
+    kind: str
+    """`latest`, `run`, `baseline`, `label`, `path`, `commit` or `id`."""
+    runs: str
+    """Selects `run_id`."""
+    results: str
+    """Selects `run_id, series_id`. For `latest` this can be only some of a run's results."""
+
+
+def select(con: DuckDBPyConnection, project: Project, selector: str) -> Selection:
+    """Resolve a selector. Apart from `latest` on an empty warehouse, one that matches nothing is an error."""
+    if latest := _LATEST.fullmatch(selector):
+        return _latest(con, int(latest[1] or 0))
+    for kind, runs in _meanings(project, selector):
+        if con.execute(f"{runs} LIMIT 1").fetchone():
+            if kind == "commit":
+                _check_one_commit(con, selector, runs)
+            return Selection(kind, runs, f"SELECT run_id, series_id FROM stored_results WHERE run_id IN ({runs})")
+    names = con.execute("SELECT run FROM stored_runs WHERE is_named UNION SELECT name FROM stored_baselines")
+    raise BenchError(
+        f"No run matches {selector!r}.{suggest(selector, (name for (name,) in names.fetchall()))} "
+        "A selector is a run name, a baseline, label=value, a loaded path, a commit prefix, latest or latest~N."
+    )
+
+
+def _latest(con: DuckDBPyConnection, back: int) -> Selection:
+    results = f"""SELECT unnest(max_by(run_id, sequence, {back + 1})[{back + 1}:]) AS run_id, series_id
+                  FROM stored_results JOIN stored_runs USING (run_id) GROUP BY series_id"""
+    runs = f"SELECT DISTINCT run_id FROM ({results})"
+    if not back:
+        return Selection(LATEST, f"{runs} UNION ({_FAILED_RUNS})", results)
+    if back >= 999_999 or not con.execute(f"{runs} LIMIT 1").fetchone():
+        raise BenchError(f"{LATEST}~{back} matches nothing: no series has {back + 1} results.")
+    return Selection(LATEST, runs, results)
+
+
+def _meanings(project: Project, selector: str) -> Iterator[tuple[str, str]]:
+    """Each thing that a selector could be, in order of precedence."""
+    text, runs = literal(selector), "SELECT run_id FROM stored_runs WHERE"
+    yield "run", f"{runs} run = {text} AND run <> path"
+    yield "baseline", f"SELECT DISTINCT run_id FROM stored_baselines WHERE name = {text}"
+    key, is_label, value = selector.partition("=")
+    if is_label:
+        pointer = "/" + key.replace("~", "~0").replace("/", "~1")
+        label = key if key == "branch" else f"(labels ->> {literal(pointer)})"
+        yield "label", f"{runs} {label} = {literal(value)}"
+    for path in (project.stored_path(resolved(selector)), selector.rstrip("/")) if selector else ():
+        inside = "path NOT LIKE '/%'" if path == "." else f"starts_with(path, {literal(path + '/')})"
+        yield "path", f"SELECT DISTINCT run_id FROM stored_run_readings WHERE path = {literal(path)} OR {inside}"
+    yield "commit", f"{runs} commit_sha = {text}"
+    if len(selector) >= _COMMIT_PREFIX_LENGTH:
+        yield "commit", f"{runs} starts_with(lower(commit_sha), lower({text}))"
+    yield "id", f"{runs} CAST(run_id AS VARCHAR) = {text}"
+
+
+def _check_one_commit(con: DuckDBPyConnection, prefix: str, runs: str) -> None:
+    rows = con.execute(f"SELECT DISTINCT lower(commit_sha) FROM stored_runs WHERE run_id IN ({runs}) ORDER BY 1")
+    commits = [commit for (commit,) in rows.fetchall()]
+    # A short and a full hash of one commit are not two commits.
+    longest = max(commits, key=len)
+    if other := next((commit for commit in commits if not longest.startswith(commit)), None):
+        raise BenchError(f"{prefix!r} starts more than one commit: {longest} and {other}. Give more of it.")

@@ -1,0 +1,1 @@
+"""The warehouse file: opening it, writing it safely, and keeping its tables and views current."""

@@ -1,0 +1,41 @@
+"""The numbered SQL files that create and upgrade the tables."""
+
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+import duckdb
+
+from ..errors import BenchError
+from ..inputs.times import now
+
+
+def _available() -> dict[int, Traversable]:
+    scripts = (each for each in (files("benchhouse.sql") / "migrations").iterdir() if each.name.endswith(".sql"))
+    return {int(each.name.split("_")[0]): each for each in scripts}
+
+
+def pending(con: duckdb.DuckDBPyConnection, path: Path) -> list[int]:
+    """The migrations that an existing warehouse lacks. Refuses any other database, and a newer warehouse."""
+    try:
+        applied = {number for (number,) in con.execute("SELECT number FROM stored_migrations").fetchall()}
+    except duckdb.CatalogException:
+        raise BenchError(f"{path} is a DuckDB file but not a benchhouse warehouse. Choose another with --db.") from None
+    available = _available()
+    if applied - available.keys():
+        raise BenchError(
+            f"{path} has format {max(applied)}, and this benchhouse knows formats up to {max(available)}. "
+            "Upgrade benchhouse."
+        )
+    return sorted(available.keys() - applied)
+
+
+def migrate(con: duckdb.DuckDBPyConnection, path: Path, is_new: bool) -> bool:
+    """Bring the tables up to date, and say whether there was anything to do."""
+    if is_new:
+        con.execute("CREATE TABLE stored_migrations (number BIGINT NOT NULL, applied_at TIMESTAMP NOT NULL)")
+    numbers, available = pending(con, path), _available()
+    for number in numbers:
+        con.execute(available[number].read_text("utf-8"))
+        con.execute("INSERT INTO stored_migrations VALUES (?, ?)", [number, now()])
+    return bool(numbers)

@@ -1,0 +1,46 @@
+"""The `[[metrics]]` of bench.toml, kept in the warehouse so that BI tools get the same answers as the CLI."""
+
+from duckdb import DuckDBPyConnection
+
+from ..errors import BenchError
+from ..project import Kinds, Project
+
+_KEYS: Kinds = {"benchmark": str, "metric": str, "better": str, "threshold": (int, float)}
+_GLOB_TO_LIKE = str.maketrans({"!": "!!", "%": "!%", "_": "!_", "*": "%", "?": "_"})
+
+Rule = tuple[int, str, str, str | None, float | None]
+
+
+def like_pattern(glob: str) -> str:
+    """A pattern with `*` and `?` as one for `LIKE ... ESCAPE '!'`."""
+    return glob.translate(_GLOB_TO_LIKE)
+
+
+def is_current(con: DuckDBPyConnection, project: Project) -> bool:
+    """Without a bench.toml the stored rules stay, so a load from elsewhere cannot drop them."""
+    if not project.config_path.is_file():
+        return True
+    return con.execute("FROM stored_rules ORDER BY position").fetchall() == _configured(project)
+
+
+def sync(con: DuckDBPyConnection, project: Project) -> bool:
+    if is_current(con, project):
+        return False
+    con.execute("DELETE FROM stored_rules")
+    for rule in _configured(project):
+        con.execute("INSERT INTO stored_rules VALUES (?, ?, ?, ?, ?)", rule)
+    return True
+
+
+def _configured(project: Project) -> list[Rule]:
+    rules = []
+    for position, entry in enumerate(project.entries("metrics", _KEYS), 1):
+        where = f"{project.config_path}: [[metrics]] number {position}"
+        better, threshold = entry.get("better"), entry.get("threshold")
+        if better not in (None, "lower", "higher", "neither"):
+            raise BenchError(f'{where}: better must be "lower", "higher" or "neither", not {better!r}.')
+        if threshold is not None and not threshold >= 0:
+            raise BenchError(f"{where}: threshold is a percentage, and cannot be {threshold}.")
+        benchmark, metric = (like_pattern(entry.get(key, "*")) for key in ("benchmark", "metric"))
+        rules.append((position, benchmark, metric, better, threshold))
+    return rules
