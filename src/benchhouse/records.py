@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from functools import lru_cache
 from math import isfinite
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from .ids import content_id
 
@@ -109,7 +109,7 @@ class Problem(NamedTuple):
 
 def problem(line: int | None, severity: Severity, kind: str, message: str, case: Case | None = None) -> Problem:
     text = storable(message[: 2 * _MESSAGE_LENGTH])[:_MESSAGE_LENGTH]
-    return Problem(line, severity, kind, text, case and case.benchmark, case and case.params)
+    return Problem(line, severity, kind, text, *((case.benchmark, case.params) if case else ()))
 
 
 class Columns(NamedTuple):
@@ -122,8 +122,8 @@ class Columns(NamedTuple):
     n: array[int]
 
     @classmethod
-    def empty(cls) -> Columns:
-        return cls(array("q"), array("q"), array("d"), array("q"), array("q"))
+    def of(cls, parts: Iterable[Iterable[Any]] = [()] * 5) -> Columns:
+        return cls._make(map(array, "qqdqq", parts))
 
 
 class Case:
@@ -140,7 +140,7 @@ class Case:
         if value is None:
             return
         if not isfinite(value):
-            self._run.not_finite(self, what, value, line)
+            self.warn(f"{what.metric} is {value}, so it was not stored", line, "not_finite")
             return
         run = self._run
         rows = run.rows
@@ -189,7 +189,7 @@ class Run:
         """
         self.problems: list[Problem] = []
         self.cases: dict[tuple[str, str], Case] = {}
-        self.rows: list[object] = []  # Five items a sample: a flat list is the cheapest thing to append to.
+        self.rows: list[Any] = []  # Five items a sample: a flat list is the cheapest thing to append to.
         self._emit = emit
 
     def case(self, benchmark: str, /, **params: object) -> Case:
@@ -229,27 +229,16 @@ class Run:
             arrays[3].cast(pa.int64()).fill_null(0),
             pa.repeat(0, len(arrays[2])),
         )
-        columns = Columns.empty()
-        for column, source in zip(columns, filled, strict=True):
-            column.frombytes(source.buffers()[1].slice(8 * source.offset, 8 * len(source)))
-        self._emit(self, columns, fields)
+        parts = (each.buffers()[1].slice(8 * each.offset, 8 * len(each)).to_pybytes() for each in filled)
+        self._emit(self, Columns.of(parts), fields)
 
     def flush(self) -> None:
         """Pass the samples recorded so far to the warehouse. The core calls this."""
-        rows: list[Field] = self.rows  # type: ignore[assignment]
-        if not rows:
-            return
-        self.rows = []
-        fields = rows[1::5]
-        ids = [what.id for what in fields]
-        columns = (
-            array(code, part)
-            for code, part in zip("qqdqq", (rows[0::5], ids, rows[2::5], rows[3::5], rows[4::5]), strict=True)
-        )
-        self._emit(self, Columns(*columns), set(fields))
-
-    def not_finite(self, case: Case, what: Field, value: float, line: int | None) -> None:
-        case.warn(f"{what.metric} is {value}, so it was not stored", line, "not_finite")
+        rows, self.rows = self.rows, []
+        if rows:
+            fields = rows[1::5]
+            ids = [what.id for what in fields]
+            self._emit(self, Columns.of((rows[0::5], ids, rows[2::5], rows[3::5], rows[4::5])), set(fields))
 
     def damaged(self, message: str, line: int | None, case: Case | None = None) -> None:
         """Part of the file cannot be read. The rest still loads, and `bench load` exits with 1."""

@@ -116,7 +116,7 @@ class Batch:
         self._pieces: list[_PieceRow] = []
         self._cases: dict[int, _CaseRow] = {}
         self._fields: set[Field] = set()
-        self._samples = Columns.empty()
+        self._samples = Columns.of()
         self._piece_of_sample = array("q")
 
     def add_samples(

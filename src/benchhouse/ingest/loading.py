@@ -83,9 +83,7 @@ def ingest(
     store.begin(con)
     Reader(registry, given, project.zone, force).read(progress(tasks), lambda tables: store.add_batch(con, tables))
     describe_files(con, summary)
-    news = """FROM new_files AS n WHERE outcome = 'loaded' OR outcome = 'failed' AND EXISTS (FROM stored_runs)
-              AND (path, size, mtime_ns) NOT IN (SELECT (path, size, mtime_ns) FROM stored_files WHERE outcome = 'failed')"""
-    if con.execute(news).fetchone():
+    if store.has_news(con):
         store.finish(con, now(), force)
         describe_runs(con, summary)
         summary.written = True
@@ -118,7 +116,7 @@ def _given_time(time: datetime | str | None, project: Project) -> str | None:
 
 
 def _nothing_recognised(paths: list[StrPath], summary: LoadSummary) -> str:
-    where = ", ".join(map(os.fspath, paths[:3])) + (", ..." if len(paths) > 3 else "")
+    where = ", ".join(map(str, paths[:3])) + (", ..." if len(paths) > 3 else "")
     if not summary.files:
         return f"{where}: there are no files to load."
     if len(summary.files) == 1:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Iterable
 from datetime import datetime, timedelta, tzinfo
 from hashlib import sha256
@@ -46,7 +45,7 @@ class Reading:
         if plan.after_line and min(samples.line) <= plan.after_line:
             self._straddles = True
             keep = [line > plan.after_line for line in samples.line]
-            samples = Columns._make(array(column.typecode, compress(column, keep)) for column in samples)
+            samples = Columns.of(compress(column, keep) for column in samples)
         if not samples.line:
             return
         if self._content_id is None:

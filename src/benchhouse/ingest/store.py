@@ -24,6 +24,14 @@ def add_batch(con: DuckDBPyConnection, tables: Tables) -> None:
         con.unregister(f"batch_{name}")
 
 
+def has_news(con: DuckDBPyConnection) -> bool:
+    """Whether the batches are worth a write. Unrelated files are not, nor is a failure that is already on record."""
+    news = """FROM new_files WHERE outcome = 'loaded' OR outcome = 'failed' AND EXISTS (FROM stored_runs)
+              AND (path, size, mtime_ns) NOT IN (
+                  SELECT (path, size, mtime_ns) FROM stored_files WHERE outcome = 'failed')"""
+    return con.execute(news).fetchone() is not None
+
+
 def finish(con: DuckDBPyConnection, loaded_at: datetime, force: bool = False) -> None:
     """Complete what `begin` started. With no batch between them, this applies other changes to the readings."""
     con.execute("SET VARIABLE loaded_at = ?", [loaded_at])

@@ -16,7 +16,7 @@ _ISO = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z"
 # GitHub Actions and Azure, GitLab with its stream number, and Jenkins.
 _CI_TIME = re.compile(rf"\n(?:({_ISO})(?: \d\d[OE][ +]| |(?=\n))|\[({_ISO})\] ?)")
 _CI_TIME_WINDOW = 1 << 16
-_CONTROL = bytes([*range(0, 7), *range(14, 27), *range(28, 32)])
+_CONTROL = bytes([*range(7), *range(14, 27), *range(28, 32)])
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:

@@ -29,7 +29,7 @@ def parse_time(text: str, line: int | None = None, *, day_first: bool | None = N
     orders = [False] if _YEAR_FIRST.match(text) else [False, True] if day_first is None else [day_first]
     try:
         # Two defaults expose a missing year, month or day, which the parser would silently fill in.
-        times = [parser.parse(text, default, dayfirst=order) for order in orders for default in _UNLIKE_DEFAULTS]
+        times = [parser.parse(text, default=day, dayfirst=order) for order in orders for day in _UNLIKE_DEFAULTS]
     except (ValueError, ArithmeticError):
         raise ReadError(f"{text[:40]!r} is not a date", line) from None
     if times[0] != times[1]:

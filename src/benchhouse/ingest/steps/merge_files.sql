@@ -51,8 +51,8 @@ DELETE FROM new_readings
 WHERE NOT getvariable('forced') AND reading_id IN (
     SELECT n.reading_id
     FROM new_readings AS n
-    JOIN new_files AS nf USING (file_id)
     JOIN stored_readings AS o USING (execution_key, occasion, loader)
+    JOIN new_files AS nf ON nf.file_id = n.file_id
     JOIN stored_files AS f ON f.file_id = o.file_id AND f.path = nf.path AND f.registry = nf.registry
     WHERE o.samples >= n.samples AND n.joins IS NULL AND o.file_id NOT IN (FROM replaced_files)
 );
