@@ -1,0 +1,49 @@
+-- Where a series moved to a new level and stayed. Changes below a threshold set in bench.toml are left out.
+-- An acknowledgement holds while the change keeps its direction, stays within 5 points and at most doubles.
+-- grain: series_id, branch, machine, run_id
+WITH steps AS (
+    SELECT
+        *,
+        after - before AS shift,
+        100 * (after - before) / nullif(abs(before), 0) AS change_pct,
+        first_value(after) OVER (PARTITION BY series_id, track ORDER BY point DESC) AS newest_level
+    FROM level_steps_v1
+)
+SELECT
+    s.series_id,                                     -- The series.
+    t.branch,                                        -- Branch of its history.
+    t.machine,                                       -- Machine label of its history.
+    t.run_id,                                        -- First run on the new level.
+    e.benchmark,                                     -- Name of the benchmark or model.
+    e.params,                                        -- Settings, as a JSON object of text values.
+    e.metric,                                        -- What was measured.
+    e.unit,                                          -- Base unit of before and after.
+    e.better,                                        -- lower, higher, or NULL if unknown or descriptive.
+    t.started_at,                                    -- Start of the first run on the new level, in UTC.
+    s.before,                                        -- The old level: median of up to 16 points.
+    s.after,                                         -- The new level: median of up to 16 points.
+    s.change_pct,                                    -- Positive if the value rose; NULL if it was 0.
+    level_verdict_v1(e.better, s.shift) AS verdict,  -- regressed, improved, or changed if no direction is better.
+    s.points_since < 6 AS provisional,               -- Whether fewer than 6 points have been measured since.
+    4 * (s.newest_level - s.before) * sign(s.shift) < abs(s.shift) AS reverted,  -- Later steps undid 3/4 of it or more.
+    CASE WHEN a.decision_id IS NOT NULL THEN 'acknowledged' WHEN m.series_id IS NOT NULL THEN 'muted' ELSE 'open'
+        END AS status,                               -- open, acknowledged or muted: see `bench ack`.
+    coalesce(a.reason, m.reason) AS reason,          -- The reason given for that.
+    s.point,                                         -- Place of the first run on the new level: see history.
+    t.commit_sha,                                    -- First commit measured on the new level.
+    p.commit_sha AS previous_commit_sha,             -- Last commit measured on the old level.
+    p.run_id AS previous_run_id,                     -- First run of the last point on the old level.
+    s.score                                          -- Strength of the evidence, from 4 up: see step_scores.
+FROM steps AS s
+JOIN timeline_v1 AS t ON t.sequence = s.sequence
+JOIN timeline_v1 AS p ON p.sequence = s.previous_sequence
+JOIN series_v1 AS e ON e.series_id = s.series_id
+LEFT JOIN muted_histories_v1 AS m ON m.series_id = s.series_id AND m.track = s.track
+LEFT JOIN acknowledgements_v1 AS a
+    ON a.series_id = s.series_id
+    AND a.branch IS NOT DISTINCT FROM t.branch
+    AND a.machine IS NOT DISTINCT FROM t.machine
+    AND a.position BETWEEN s.earliest_position AND s.latest_position
+    AND s.shift * sign(a.shift) BETWEEN 0 AND 2 * abs(a.shift)
+WHERE coalesce(round(abs(s.change_pct), 9) >= e.threshold_pct, TRUE)
+QUALIFY row_number() OVER (PARTITION BY s.series_id, s.track, s.point ORDER BY a.decided_at DESC, a.decision_id) = 1

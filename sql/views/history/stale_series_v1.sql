@@ -1,0 +1,48 @@
+-- Series that have stopped reporting while their branch went on.
+-- The branch must have advanced twice as far as it ever did between the last 20 points of the series, so a nightly
+-- job is not stale beside one that runs on every commit. A series needs 3 points to show its rhythm.
+-- grain: series_id, branch, machine
+WITH strides AS (
+    SELECT
+        *,
+        row_number() OVER newest_first AS age,
+        position - lead(position) OVER newest_first AS stride
+    FROM history_points_v1
+    WINDOW newest_first AS (PARTITION BY series_id, track ORDER BY position DESC)
+),
+histories AS (
+    SELECT
+        series_id,
+        track,
+        count(*) AS points,
+        max(CASE WHEN age = 1 THEN sequence END) AS last_sequence,
+        max(CASE WHEN age < 20 THEN stride END) AS longest_stride
+    FROM strides
+    GROUP BY series_id, track
+),
+placed AS (
+    SELECT
+        *,
+        max(position) OVER (PARTITION BY branch) - position AS missed,
+        max(started_at) OVER (PARTITION BY branch) AS newest_run_at
+    FROM timeline_v1
+)
+SELECT
+    h.series_id,                       -- The series.
+    t.branch,                          -- Branch of its history.
+    t.machine,                         -- Machine label of its history.
+    e.benchmark,                       -- Name of the benchmark or model.
+    e.params,                          -- Settings, as a JSON object of text values.
+    e.metric,                          -- What was measured.
+    h.points,                          -- Length of its history.
+    t.run_id AS last_run_id,           -- First run of its last point.
+    t.commit_sha AS last_commit_sha,   -- Commit of that run.
+    t.started_at AS last_seen_at,      -- Start of that run, in UTC.
+    t.newest_run_at,                   -- Start of the branch's newest run, in UTC.
+    t.missed,                          -- Commits, and runs without one, that the branch has had since.
+    m.series_id IS NOT NULL AS muted   -- Whether `bench ack --until` has muted it.
+FROM histories AS h
+JOIN placed AS t ON t.sequence = h.last_sequence
+JOIN series_v1 AS e ON e.series_id = h.series_id
+LEFT JOIN muted_histories_v1 AS m ON m.series_id = h.series_id AND m.track = h.track
+WHERE h.points >= 3 AND t.missed >= 2 * h.longest_stride
