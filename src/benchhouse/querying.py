@@ -11,6 +11,7 @@ import duckdb
 from .errors import BenchError
 from .project import Project, StrPath
 from .warehouse import access
+from .warehouse.connection import one_line as one_line
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -34,8 +35,3 @@ def executed(project: Project, sql: str, parameters: Parameters = None) -> Itera
             yield con.execute(sql, parameters)
         except duckdb.Error as error:
             raise BenchError(one_line(error)) from None
-
-
-def one_line(error: duckdb.Error) -> str:
-    """DuckDB's cause and its suggestions, without the excerpt of the query."""
-    return " ".join(str(error).split("\n\nLINE ")[0].split())

@@ -55,7 +55,8 @@ def load(
         entries = discover(named, project, cleanup)
         summary = None if force or dry_run else _if_untouched(project, entries, registry)
         if summary is None:
-            with access.scratch(project) if dry_run else access.write(project) as draft:
+            incoming = sum(entry.size for entry in entries)
+            with access.scratch(project) if dry_run else access.write(project, incoming=incoming) as draft:
                 summary = ingest(draft.con, project, entries, registry, given, force, progress)
                 refused = strict and any(each.severity == "error" for each in summary.problems)
                 draft.keep = not refused and (summary.written or (draft.upgraded and draft.existed))

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import duckdb
 
 from ..errors import BenchError
 from ..project import Project
-from . import catalog, migrations, rules, staging
+from . import blank, catalog, migrations, packing, rules, staging
 from .connection import ALIAS, connect
 
 
@@ -50,11 +50,14 @@ def read_if_current(project: Project) -> Iterator[duckdb.DuckDBPyConnection | No
 
 
 @contextmanager
-def write(project: Project) -> Iterator[Draft]:
-    """The only way to change a warehouse. The draft replaces it when the block ends without an error."""
+def write(project: Project, *, incoming: int = 0) -> Iterator[Draft]:
+    """The only way to change a warehouse. The draft replaces it when the block ends without an error.
+
+    `incoming` is about how many bytes of input will be loaded.
+    """
     try:
         with staging.staged(project.db) as stage:
-            with _draft(project, stage.path) as draft:
+            with _draft(project, stage.path, incoming) as draft:
                 yield draft
                 if draft.keep:
                     draft.con.execute(f"COMMIT; CHECKPOINT {ALIAS}")  # On a full disk, close() says nothing.
@@ -67,19 +70,30 @@ def write(project: Project) -> Iterator[Draft]:
 
 @contextmanager
 def scratch(project: Project, *, empty: bool = False) -> Iterator[Draft]:
-    """A draft that is thrown away: a copy of the warehouse, or an empty one in memory."""
-    with ExitStack() as stack:
-        path = None
+    """A draft that is thrown away: a copy of the warehouse, or an empty one."""
+    with tempfile.TemporaryDirectory(prefix="benchhouse-") as folder:
+        path = Path(folder, "warehouse.duckdb")
         if project.db.exists() and not empty:
-            path = Path(stack.enter_context(tempfile.TemporaryDirectory()), "warehouse.duckdb")
-            stack.enter_context(staging.copied(project.db, path))
-        yield stack.enter_context(_draft(project, path))
+            with staging.copied(project.db, path):
+                pass
+        with _draft(project, path) as draft:
+            yield draft
 
 
 @contextmanager
-def _draft(project: Project, path: Path | None) -> Iterator[Draft]:
-    existed = path is not None and path.exists()
+def _draft(project: Project, path: Path, incoming: int = 0) -> Iterator[Draft]:
+    existed = path.exists()
+    block_size = packing.block_size_for(incoming + (path.stat().st_size if existed else 0))
+    if not existed:
+        blank.create(path, block_size)
+    elif block_size == packing.LARGE_BLOCK:
+        with connect(path, read_only=True, shown_as=project.db) as con:
+            is_outgrown = packing.block_size_of(con) < block_size
+        if is_outgrown:
+            packing.repack(path, block_size)
     with connect(path, shown_as=project.db) as con:
         con.execute("BEGIN")
-        upgrades = migrations.migrate(con, project.db, not existed), catalog.sync(con), rules.sync(con, project)
-        yield Draft(con, existed, any(upgrades))
+        if not existed:
+            blank.stamp(con)
+        upgrades = migrations.migrate(con, project.db, is_new=False), catalog.sync(con), rules.sync(con, project)
+        yield Draft(con, existed, any(upgrades) or not existed)

@@ -1,5 +1,8 @@
 """Connections with the settings that every command needs."""
 
+import os
+import re
+import tempfile
 from pathlib import Path
 
 import duckdb
@@ -9,6 +12,9 @@ from ..errors import BenchError
 ALIAS = "benchhouse"
 # Files in this format open in DuckDB 1.1 and later, which BI drivers lag at.
 _STORAGE_VERSION = "v1.0.0"
+# A writer spills to disk beyond this. Each thread needs its own share, so many cores would exhaust it.
+_WRITER_MEMORY = "512MB"
+_WRITER_THREADS = 4
 
 
 def literal(value: object) -> str:
@@ -20,16 +26,32 @@ def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def connect(path: Path | None, *, read_only: bool = False, shown_as: Path | None = None) -> duckdb.DuckDBPyConnection:
-    """Open a database file, or an empty one in memory.
+def one_line(error: duckdb.Error) -> str:
+    """DuckDB's cause and its suggestions, without the excerpt of the query."""
+    return " ".join(str(error).split("\n\nLINE ")[0].split())
+
+
+def connect(
+    path: Path | None, *, read_only: bool = False, shown_as: Path | None = None, block_size: int | None = None
+) -> duckdb.DuckDBPyConnection:
+    """Open a database file, or an empty one in memory. A file that is opened to write must be a private copy.
 
     The file is attached rather than opened, so that each connection sees the newest file even while an older
     connection in this process still holds the one that it replaced.
     """
-    con = duckdb.connect(
-        config={"autoinstall_known_extensions": False, "storage_compatibility_version": _STORAGE_VERSION}
+    # DuckDB makes this folder when it first spills, and deletes it on closing. Its default is in the working folder.
+    spill = Path(tempfile.gettempdir() if read_only or not path else path.parent, f"benchhouse-{os.urandom(8).hex()}")
+    config: dict[str, str | bool | int | float | list[str]] = {
+        "autoinstall_known_extensions": False,
+        "storage_compatibility_version": _STORAGE_VERSION,
+        "temp_directory": str(spill),
+    }
+    if path and not read_only:
+        config |= {"memory_limit": _WRITER_MEMORY, "threads": min(os.cpu_count() or 1, _WRITER_THREADS)}
+    con = duckdb.connect(config=config)
+    options = (
+        "TYPE duckdb" + (", READ_ONLY" if read_only else "") + (f", BLOCK_SIZE {block_size}" if block_size else "")
     )
-    options = "TYPE duckdb, READ_ONLY" if read_only else "TYPE duckdb"
     try:
         con.execute("SET enable_progress_bar = false; SET python_enable_replacements = false")
         con.execute(f"ATTACH {literal(path or ':memory:')} AS {ALIAS} ({options}); USE {ALIAS}")
@@ -39,7 +61,16 @@ def connect(path: Path | None, *, read_only: bool = False, shown_as: Path | None
     return con
 
 
+def held_for_writing(path: Path | None, pid: object) -> str:
+    return (
+        f"{path} is open for writing in the process with PID {pid}. The warehouse was not modified.\n"
+        "  Close it there, or connect read-only: read-only connections never hold up a load."
+    )
+
+
 def _cannot_open(path: Path | None, cause: str) -> str:
     if "not a valid DuckDB database" in cause:
         return f"{path} is not a benchhouse warehouse: it is not a DuckDB file. Choose another with --db."
+    if holder := re.search(r"\(PID (\d+)\)", cause):
+        return held_for_writing(path, holder[1])
     return f"{path} cannot be opened: {cause.splitlines()[0]}"

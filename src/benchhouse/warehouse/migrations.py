@@ -23,9 +23,10 @@ def pending(con: duckdb.DuckDBPyConnection, path: Path) -> list[int]:
         raise BenchError(f"{path} is a DuckDB file but not a benchhouse warehouse. Choose another with --db.") from None
     available = _available()
     if applied - available.keys():
+        [(writer,)] = con.execute("SELECT arg_max(applied_by, number) FROM stored_migrations").fetchall()
         raise BenchError(
-            f"{path} has format {max(applied)}, and this benchhouse knows formats up to {max(available)}. "
-            "Upgrade benchhouse."
+            f"{path} has format {max(applied)}, from benchhouse {writer}. This is benchhouse {_own_version()}, which "
+            f"knows formats up to {max(available)}.\n  The warehouse was not modified. Upgrade benchhouse to use it."
         )
     return sorted(available.keys() - applied)
 
@@ -33,9 +34,15 @@ def pending(con: duckdb.DuckDBPyConnection, path: Path) -> list[int]:
 def migrate(con: duckdb.DuckDBPyConnection, path: Path, is_new: bool) -> bool:
     """Bring the tables up to date, and say whether there was anything to do."""
     if is_new:
-        con.execute("CREATE TABLE stored_migrations (number BIGINT NOT NULL, applied_at TIMESTAMP NOT NULL)")
+        con.execute("CREATE TABLE stored_migrations (number BIGINT, applied_at TIMESTAMP, applied_by VARCHAR)")
     numbers, available = pending(con, path), _available()
     for number in numbers:
         con.execute(available[number].read_text("utf-8"))
-        con.execute("INSERT INTO stored_migrations VALUES (?, ?)", [number, now()])
+        con.execute("INSERT INTO stored_migrations VALUES (?, ?, ?)", [number, now(), _own_version()])
     return bool(numbers)
+
+
+def _own_version() -> str:
+    from importlib.metadata import version
+
+    return version("benchhouse")

@@ -1,0 +1,43 @@
+"""Every built-in view and macro, each by itself, on the example logs."""
+
+import re
+
+import duckdb
+import pytest
+
+import benchhouse
+from benchhouse.warehouse import catalog, definitions
+from support import ROOT
+
+FILES = catalog.built_in_files()
+ALIASES = {name.rpartition("_v")[0] for name in FILES}
+
+
+@pytest.fixture(scope="module")
+def con(tmp_path_factory):
+    db = tmp_path_factory.mktemp("examples") / "warehouse.duckdb"
+    benchhouse.load(ROOT / "examples" / "logs", db=db)
+    with duckdb.connect(db, read_only=True) as con:
+        yield con
+
+
+def test_no_two_files_share_a_name():
+    names = [path.stem for folder in ("views", "macros") for path in (ROOT / "sql" / folder).rglob("*.sql")]
+    assert sorted(names) == sorted(FILES)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_definition(name, con):
+    definition = definitions.parse(name, FILES[name].read_text("utf-8"), str(FILES[name]))
+    assert re.fullmatch(r"[a-z][a-z0-9_]*_v[1-9]\d*", name)
+    assert definition.summary
+    assert not definition.uses & ALIASES, "read NAME_vN, not its alias"
+    assert [column for column, comment in definition.columns.items() if not comment] == []
+    if definition.kind != "view":
+        return
+    for each in name, name.rpartition("_v")[0]:
+        comments = con.execute("SELECT column_name, comment FROM duckdb_columns() WHERE table_name = ?", [each])
+        assert dict(comments.fetchall()) == definition.columns
+    assert definition.grain, "the header needs a `-- grain:` line"
+    grain = ", ".join(f'"{column}"' for column in definition.grain)
+    assert con.execute(f"SELECT {grain} FROM {name} GROUP BY ALL HAVING count(*) > 1 LIMIT 3").fetchall() == []
