@@ -8,7 +8,6 @@ import os
 import tempfile
 import zlib
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
 
 import duckdb
@@ -17,6 +16,7 @@ import platformdirs
 from ..inputs.times import now
 from . import catalog, migrations
 from .connection import ALIAS, connect
+from .view_files import sql_root
 
 _KEPT = 32
 
@@ -47,7 +47,7 @@ def stamp(con: duckdb.DuckDBPyConnection) -> None:
 def _digest(block_size: int) -> str:
     """Covers the SQL and the code that installs it."""
     digest = hashlib.sha256(f"{duckdb.__version__} {block_size}".encode())
-    sources = [*Path(str(files("benchhouse.sql"))).rglob("*.sql"), *Path(__file__).parent.glob("*.py")]
+    sources = [*sql_root().rglob("*.sql"), *Path(__file__).parent.glob("*.py")]
     for source in sorted(sources):
         digest.update(b"%s\0%s\0" % (source.name.encode(), source.read_bytes()))
     return digest.hexdigest()

@@ -1,28 +1,31 @@
-"""Installs the versioned views and macros, parents first, each with its comments and its unversioned alias."""
+"""The versioned views and macros of a warehouse, kept in step with the built-in files and the user's own.
+
+Whether anything differs is a comparison of text. Only then are the SQL parser and the installer imported.
+"""
 
 from __future__ import annotations
 
-import re
-from graphlib import TopologicalSorter
-from importlib.resources import files
-from pathlib import Path
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import duckdb
 
 from ..errors import BenchError
-from ..inputs.times import now
-from .connection import identifier, literal
+from ..project import Project
+from . import view_files
+from .view_files import USER, ViewFile
+from .view_files import built_in_files as built_in_files
 
 if TYPE_CHECKING:
-    from .definitions import Definition
+    from .install import Change
 
-_VERSIONED = re.compile(r"([a-z][a-z0-9_]*)_v([1-9][0-9]*)")
+# The tables that hold a view's rows. They are filled again when its meaning changes.
+_STORED_IN = {"computed_results_v1": "stored_results"}
 
 
-def built_in_files() -> dict[str, Path]:
-    root = Path(str(files("benchhouse.sql")))
-    return {path.stem: path for folder in ("macros", "views") for path in sorted((root / folder).rglob("*.sql"))}
+def installed(con: duckdb.DuckDBPyConnection) -> dict[str, ViewFile]:
+    rows = con.execute("SELECT name, sql, origin FROM stored_definitions ORDER BY name").fetchall()
+    return {name: ViewFile(name, sql, f"{name} (as installed)", origin) for name, sql, origin in rows}
 
 
 def installed_sql(con: duckdb.DuckDBPyConnection, name: str) -> str:
@@ -31,54 +34,83 @@ def installed_sql(con: duckdb.DuckDBPyConnection, name: str) -> str:
 
 
 def is_current(con: duckdb.DuckDBPyConnection) -> bool:
-    installed = dict(con.execute("SELECT name, sql FROM stored_definitions").fetchall())
-    return all(installed.get(name) == path.read_text("utf-8") for name, path in built_in_files().items())
+    return _holds(con, view_files.built_in())
 
 
-def sync(con: duckdb.DuckDBPyConnection) -> bool:
-    """Install what differs from the files, and say whether anything did."""
-    if is_current(con):
+def own_are_current(con: duckdb.DuckDBPyConnection, project: Project) -> bool:
+    try:
+        return _holds(con, view_files.own(project))
+    except BenchError:
         return False
-    from .definitions import parse
-
-    paths = built_in_files()
-    definitions = {name: parse(name, path.read_text("utf-8"), str(path)) for name, path in paths.items()}
-    parents = {name: sorted(definition.uses & definitions.keys()) for name, definition in definitions.items()}
-    for name in TopologicalSorter(parents).static_order():
-        try:
-            _install(con, definitions[name])
-        except duckdb.Error as error:
-            raise BenchError(f"{paths[name]}: {error}") from None
-    for alias, name in _newest(list(definitions)).items():
-        _install_alias(con, alias, definitions[name])
-    return True
 
 
-def _newest(names: list[str]) -> dict[str, str]:
-    versions = sorted((int(match[2]), match[1], match[0]) for match in map(_VERSIONED.fullmatch, names) if match)
-    return {alias: name for _, alias, name in versions}
+def sync(con: duckdb.DuckDBPyConnection) -> list[Change]:
+    """Install the built-in files. Versions that are no longer among them stay, for whoever is pinned to them."""
+    from .install import install
+
+    changes = install(con, view_files.built_in(), installed(con), replace=True)
+    for name, change in changes:
+        if change == "redefined" and name in _STORED_IN:
+            con.execute(f"DELETE FROM {_STORED_IN[name]}; INSERT INTO {_STORED_IN[name]} FROM {name} ORDER BY 1, 2")
+    return changes
 
 
-def _install(con: duckdb.DuckDBPyConnection, definition: Definition) -> None:
-    _create(con, definition.name, definition, definition.sql)
-    con.execute("DELETE FROM stored_definitions WHERE name = ?", [definition.name])
-    row = [definition.name, definition.kind, definition.sql, now()]
-    con.execute("INSERT INTO stored_definitions VALUES (?, ?, 'built-in', ?, ?)", row)
+def sync_own(con: duckdb.DuckDBPyConnection, project: Project, *, replace: bool = False) -> list[Change]:
+    """Install the user's files. After an error, roll back."""
+    from .install import install
+
+    present = installed(con)
+    # A version whose file is gone stays. It still changes meaning with its parents.
+    files = {name: each for name, each in present.items() if each.origin == USER} | view_files.own(project)
+    _check_names(con, files, present)
+    return install(con, files, present, replace)
 
 
-def _install_alias(con: duckdb.DuckDBPyConnection, alias: str, definition: Definition) -> None:
-    call = definition.name if definition.kind == "view" else f"{definition.name}({', '.join(definition.parameters)})"
-    _create(con, alias, definition, call if definition.kind == "macro" else f"SELECT * FROM {call}")
+def prune(con: duckdb.DuckDBPyConnection, project: Project) -> list[Change]:
+    """Drop the versions that have no file any more."""
+    from .graph import Graph
+    from .install import Change, drop, existing, point_aliases
+
+    present, found, files = installed(con), existing(con), view_files.built_in() | view_files.own(project)
+    gone = present.keys() - files.keys()
+    everything = Graph(present | files)
+    for name, file in files.items():
+        if needed := sorted(gone.intersection(everything.parents(name))):
+            raise BenchError(f"{file.at_name(needed[0])}: this reads {needed[0]}, which --prune would drop.")
+    for name in gone:
+        drop(con, name, found.get(name))
+        con.execute("DELETE FROM stored_definitions WHERE name = ?", [name])
+    point_aliases(con, {present[name].alias for name in gone}, Graph(installed(con)), found, present)
+    return [Change(name, "dropped") for name in sorted(gone)]
 
 
-def _create(con: duckdb.DuckDBPyConnection, name: str, definition: Definition, body: str) -> None:
-    name = identifier(name)
-    if definition.kind == "view":
-        con.execute(f"CREATE OR REPLACE VIEW {name} AS\n{body}")
-        comments = {f"COLUMN {name}.{identifier(column)}": text for column, text in definition.columns.items() if text}
-        comments[f"VIEW {name}"] = definition.summary
-    else:
-        table = "TABLE" if definition.kind == "table macro" else ""
-        con.execute(f"CREATE OR REPLACE MACRO {name}({', '.join(definition.parameters)}) AS {table}\n{body}")
-        comments = {f"MACRO {table} {name}": definition.summary}
-    con.execute(";".join(f"COMMENT ON {target} IS {literal(text)}" for target, text in comments.items()))
+def _holds(con: duckdb.DuckDBPyConnection, files: Mapping[str, ViewFile]) -> bool:
+    present = installed(con) if files else {}
+    return all(
+        name in present and (present[name].sql, present[name].origin) == (file.sql, file.origin)
+        for name, file in files.items()
+    )
+
+
+def _check_names(con: duckdb.DuckDBPyConnection, own: Mapping[str, ViewFile], present: Mapping[str, ViewFile]) -> None:
+    """A user's file may not take over a name that means something else, nor read a name whose meaning moves."""
+    from .graph import Graph
+    from .install import existing, is_alias
+
+    graph, found = Graph({**present, **own}), existing(con)
+    aliases = view_files.newest(graph.files.values())
+    built_in = {each.alias for each in present.values() if each.origin != USER}
+    functions = {
+        name for (name,) in con.execute("SELECT function_name FROM duckdb_functions() WHERE internal").fetchall()
+    }
+    for name, file in own.items():
+        alias = file.alias
+        if alias in built_in or (file.is_macro and alias in functions):
+            raise BenchError(f"{file.path}: {alias} is a built-in name. Give the file another.")
+        if alias in found and not is_alias(alias, found[alias], present):
+            raise BenchError(f"{file.path}: the warehouse already has a {found[alias].kind} named {alias}. Rename one.")
+        for used in sorted(graph[name].uses & aliases.keys()):
+            if used not in found or is_alias(used, found[used], present):
+                raise BenchError(
+                    f"{file.at_name(used)}: read {aliases[used]}, not {used}, which moves on with each new version."
+                )

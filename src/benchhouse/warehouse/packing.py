@@ -8,26 +8,34 @@ is rewritten once when it outgrows them.
 import os
 from pathlib import Path
 
-import duckdb
-
 from .connection import ALIAS, connect, literal
 
 SMALL_BLOCK, LARGE_BLOCK = 32 << 10, 256 << 10
 _SMALL_BYTES = 16 << 20
-SAMPLE_BYTES = 32
-"""The most that one sample takes in small blocks."""
+# A sample takes less than this in small blocks, together with its share of the other tables.
+_SAMPLE_BYTES = 128
 
 
 def block_size_for(content_bytes: int) -> int:
     return SMALL_BLOCK if content_bytes < _SMALL_BYTES else LARGE_BLOCK
 
 
-def block_size_of(con: duckdb.DuckDBPyConnection) -> int:
-    [(size,)] = con.execute(f"SELECT block_size FROM pragma_database_size() WHERE database_name = '{ALIAS}'").fetchall()
-    return int(size)
+def make_room(path: Path, incoming: int, shown_as: Path) -> None:
+    """Change a private copy to large blocks if it has outgrown small ones, or is about to."""
+    if block_size_for(path.stat().st_size + incoming) == LARGE_BLOCK:
+        with connect(path, read_only=True, shown_as=shown_as) as con:
+            is_small = con.execute(f"FROM pragma_database_size() WHERE block_size = {SMALL_BLOCK}").fetchall()
+        if is_small:
+            _repack(path, LARGE_BLOCK)
 
 
-def repack(path: Path, block_size: int) -> None:
+def shrink(path: Path) -> None:
+    with connect(path, read_only=True) as con:
+        [(samples,)] = con.execute("SELECT count(*) FROM stored_samples").fetchall()
+    _repack(path, block_size_for(samples * _SAMPLE_BYTES))
+
+
+def _repack(path: Path, block_size: int) -> None:
     """Rewrite a private copy with all that is in it. DuckDB reuses freed blocks, but does not give them back."""
     packed = path.with_name("packed.duckdb")
     with connect(packed, block_size=block_size) as con:
