@@ -1,9 +1,15 @@
 """Numbers as tools print them and as spreadsheets save them."""
 
+from __future__ import annotations
+
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from benchhouse.errors import ReadError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 NUMBER = r"[-+]?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 """A pattern for a printed number, to build line patterns from. Convert what it matched with `number`."""
@@ -15,6 +21,8 @@ _GROUPED = {
     ",": re.compile(r"[-+]?(?:\d*|[1-9]\d{0,2}(?:[. ]\d{3})+)(?:,\d*)?(?:[eE][-+]?\d+)?"),
 }
 _LONGEST = 64
+_MARK_SAMPLE = 2000
+_USUAL_AFTER = 50  # Fewer numbers than this do not show how many decimals a file always has.
 
 
 def number(text: str, line: int | None = None, mark: str | None = ".") -> float | None:
@@ -44,6 +52,45 @@ def number(text: str, line: int | None = None, mark: str | None = ".") -> float 
             line,
         )
     return next(iter(readings.values()))
+
+
+def numbers(
+    texts: pa.Array,
+    lines: pa.Array,
+    damaged: Callable[[str, int], None],
+    file_mark: Callable[[], str | None] = lambda: None,
+) -> pa.Array:
+    """`number` for a column of text: null where there is none. Its own decimal mark comes before the file's."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    try:
+        values = texts.cast(pa.float64())
+        could_be_grouped = pc.match_substring_regex(texts[:_MARK_SAMPLE], r"^[-+]?(\d+|[1-9]\d{0,2}\.\d{3})$")
+        if could_be_grouped.false_count or file_mark() != ",":
+            return values
+    except pa.ArrowInvalid:
+        pass
+    cells = texts.to_pylist()
+    mark = decimal_mark(cells[:_MARK_SAMPLE]) or decimal_mark(cells) or file_mark()
+    found: list[float | None] = []
+    for text, line in zip(cells, lines.to_pylist(), strict=True):
+        try:
+            found.append(number(text, line, mark))
+        except ReadError as error:
+            found.append(None)
+            damaged(str(error), line)
+    return pa.array(found, pa.float64())
+
+
+def looks_cut(last: str, others: list[str]) -> bool:
+    """Whether the number that ends a file has fewer decimals, or digits, than each of many others like it."""
+
+    def length(text: str) -> tuple[int, int]:
+        whole, *decimals = re.split("[.,]", text)
+        return (len(decimals[-1]) + 1, 0) if decimals else (0, len(whole))
+
+    return len(others) >= _USUAL_AFTER and length(last) < min(map(length, others))
 
 
 def decimal_mark(texts: Iterable[str]) -> str | None:

@@ -1,25 +1,36 @@
 """Delimited tables as people save them: any separator or letter case, a title above, empty rows, decimal commas."""
 
+from __future__ import annotations
+
 import csv
 import re
 from collections.abc import Callable, Collection, Iterator
 from datetime import datetime
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, reduce
+from typing import TYPE_CHECKING, NamedTuple
 
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
-from benchhouse.inputs.times import parse_time
+from benchhouse.inputs.times import is_day_first, parse_time
 
 from .numbers import decimal_mark, number
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 _SEPARATORS = ",;\t|"
 _TITLE_LINES = 20
 _SAMPLE_ROWS = 2000
-_NUMERIC_DATE = re.compile(r"\s*(\d\d?)([./-])(\d\d?)\2\d\d")
 
 Row = dict[str, str]
 OnDamage = Callable[[str, int], None]
+
+
+class Block(NamedTuple):
+    """Some rows of a table, column by column."""
+
+    lines: pa.Array
+    columns: dict[str, pa.Array]
 
 
 def column_name(header: str) -> str:
@@ -32,7 +43,7 @@ class Table:
         self.source, self.header_line, self.separator, self.columns = source, header_line, separator, columns
 
     @classmethod
-    def find(cls, source: Source, required: Collection[str]) -> "Table | None":
+    def find(cls, source: Source, required: Collection[str]) -> Table | None:
         """The table whose header, near the top of the file, has all of these `column_name`s."""
         words = [word for name in required for word in name.split("_")]
         start = source.head[:8192].lower()
@@ -40,67 +51,133 @@ class Table:
             return None
         for line, text in enumerate(source.head.split("\n", _TITLE_LINES)[:_TITLE_LINES], 1):
             for separator in sorted(_SEPARATORS, key=text.count, reverse=True):
-                columns = [column_name(cell) for cell in next(_reader([text], separator), [])]
+                columns = [column_name(cell) for cell in _split(text, separator)]
                 if all(name in columns for name in required):
-                    return cls(source, line, separator, columns)
+                    # In a table of one column, a comma is part of a number.
+                    return cls(source, line, separator if len(columns) > 1 else "\t", columns)
         return None
 
     def rows(self, damaged: OnDamage) -> Iterator[tuple[int, Row]]:
         """Each row with its line. Empty rows and repeats of the header are skipped, and misfits reported."""
+        for lines, columns in self.blocks(damaged):
+            for line, *cells in zip(*(each.to_pylist() for each in (lines, *columns.values())), strict=True):
+                yield line, dict(zip(columns, cells, strict=True))
+
+    def blocks(self, damaged: OnDamage) -> Iterator[Block]:
+        """The same rows as Arrow text, a few megabytes at a time."""
+        import pyarrow.compute as pc
+
         named = [name for name in self.columns if name]
         if len(set(named)) < len(named):
             twice = next(name for name in named if named.count(name) > 1)
             raise ReadError(f"the header has the column {twice!r} twice", self.header_line)
         needed = self.columns.index(named[-1]) + 1
-        for line, cells in self._records(damaged):
-            if len(cells) >= needed and not any(cells[needed:]):
-                if column_name(cells[needed - 1]) != named[-1] or list(map(column_name, cells)) != self.columns:
-                    yield line, dict(zip(self.columns[:needed], cells, strict=False))
-            elif not cells[0].startswith("#"):
-                damaged(f"this row has {len(cells)} cells, and the header has {needed}", line)
+        for first, text in self._body():
+            lines, cells = self._cells(first, text, needed, damaged)
+            cells = [pc.utf8_trim_whitespace(column) for column in cells]
+            keep = reduce(pc.or_, (pc.binary_length(column).cast("bool") for column in cells))
+            is_header = pc.equal(pc.replace_substring(pc.utf8_lower(cells[-1]), " ", "_"), named[-1])
+            if is_header.true_count:
+                for column, name in zip(cells, self.columns, strict=False):
+                    is_header = pc.and_(
+                        is_header, pc.equal(pc.replace_substring(pc.utf8_lower(column), " ", "_"), name)
+                    )
+                keep = pc.and_not(keep, is_header)
+            if keep.false_count:
+                lines, *cells = (column.filter(keep) for column in (lines, *cells))
+            yield Block(lines, dict(zip(self.columns, cells, strict=False)))
 
     def number(self, text: str, line: int) -> float | None:
         """A cell's number, read with the decimal mark that the table uses."""
         could_be_grouped = "," in text or text[-4:-3] == "."
-        return number(text, line, self._mark if could_be_grouped else ".")
+        return number(text, line, self.mark if could_be_grouped else ".")
 
     def time(self, text: str, line: int) -> datetime | None:
         """A cell's date, read day first or month first as the table's other dates show."""
-        if not text:
-            return None
-        return parse_time(text, line, day_first=self._day_first if _NUMERIC_DATE.match(text) else None)
+        return parse_time(text, line, day_first=self._day_first) if text else None
 
-    def _records(self, damaged: OnDamage) -> Iterator[tuple[int, list[str]]]:
-        reader = _reader(
-            (text + "\n" for _, text in islice(self.source.lines(), self.header_line, None)), self.separator
+    @cached_property
+    def mark(self) -> str | None:
+        """The decimal mark that the first rows agree on."""
+        mark = decimal_mark(self._sample)
+        # Between commas, a quoted "1,2" is as likely a list as a number, so any point outweighs it.
+        is_doubtful = mark == self.separator and any(re.fullmatch(r"-?\d+\.\d+", cell) for cell in self._sample)
+        return None if is_doubtful else mark
+
+    def _body(self) -> Iterator[tuple[int, str]]:
+        """The text below the header, in pieces that do not end inside quotes."""
+        chunks = self.source.chunks()
+        for first, text in chunks:
+            if (above := self.header_line + 1 - first) > 0:
+                first, text = first + min(above, text.count("\n")), "".join(text.split("\n", above)[above:])
+            if '"' in text:
+                text += next(chunks, (0, ""))[1] if text.count('"') % 2 else ""
+                if f'{self.separator} "' in text or '  "' in text:
+                    text = re.sub(rf'("[^"]*")|(?<=[{self.separator}]) +(?=")', r"\1", text)
+            if text:
+                yield first, text if text.endswith("\n") else text + "\n"
+
+    def _cells(self, first: int, text: str, needed: int, damaged: OnDamage) -> tuple[pa.Array, list[pa.Array]]:
+        import pyarrow as pa
+        import pyarrow.compute as pc
+        import pyarrow.csv
+
+        misfits: dict[int, str] = {}
+
+        def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+            misfits[row.number - 1] = row.text
+            return "skip"
+
+        data, names = text.encode(), [str(index) for index in range(needed)]
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(data),
+            pyarrow.csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
+            pyarrow.csv.ParseOptions(
+                delimiter=self.separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
         )
-        while True:
-            line = self.header_line + reader.line_num + 1  # type: ignore[attr-defined]
-            try:
-                cells = [cell.strip() for cell in next(reader)]
-            except StopIteration:
-                return
-            except csv.Error as error:
-                damaged(f"this row cannot be split into cells: {error}", line)
-                continue
-            if any(cells):
-                yield line, cells
+        cells = [column.combine_chunks() for column in table.columns]
+        count = len(table) + len(misfits)
+        places = pa.arange(0, count)
+        widths = {}
+        if misfits:
+            # A row with empty cells to spare is sound. Any other keeps its place as blank lines, to count them.
+            mended = []
+            for place, row in misfits.items():
+                found = _split(row, self.separator)
+                if len(found) < needed or "".join(found[needed:]).strip():
+                    if "".join(found).strip() and not row.startswith("#"):
+                        widths[place] = len(found)
+                    found = ["\n" * row.count("\n"), *[""] * needed]
+                mended.append(found[:needed])
+            late = pa.array(misfits, pa.int64())
+            order = pc.sort_indices(pa.concat_arrays([places.filter(pc.invert(pc.is_in(places, late))), late]))
+            more = (pa.array(column, pa.string()) for column in zip(*mended, strict=True))
+            cells = [pa.concat_arrays(pair).take(order) for pair in zip(cells, more, strict=True)]
+        lines = pc.add(places, first)
+        if '"' in text and count != text.count("\n"):
+            inside = reduce(pc.add, (pc.count_substring(column, "\n") for column in cells))
+            lines = pc.add(lines, pc.subtract(pc.cumulative_sum(inside), inside))
+        for place, width in widths.items():
+            damaged(f"this row has {width} cells, and the header has {needed}", lines[place].as_py())
+        return lines, cells
 
     @cached_property
     def _sample(self) -> list[str]:
-        return [cell for _, cells in islice(self._records(lambda *_: None), _SAMPLE_ROWS) for cell in cells]
-
-    @cached_property
-    def _mark(self) -> str | None:
-        return decimal_mark(self._sample)
+        columns = next((block.columns for block in self.blocks(lambda *_: None)), {})
+        return [cell for column in columns.values() for cell in column[:_SAMPLE_ROWS].unique().to_pylist()]
 
     @cached_property
     def _day_first(self) -> bool | None:
-        dates = list(filter(None, map(_NUMERIC_DATE.match, self._sample)))
-        if any(int(date[1]) > 12 or date[2] == "." for date in dates):
-            return True
-        return False if any(int(date[3]) > 12 for date in dates) else None
+        return is_day_first(self._sample)
 
 
-def _reader(lines: Iterator[str] | list[str], separator: str) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+def _split(row: str, separator: str) -> list[str]:
+    try:
+        return next(csv.reader([row], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        return [row]

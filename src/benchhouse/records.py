@@ -232,6 +232,11 @@ class Run:
         parts = (each.buffers()[1].slice(8 * each.offset, 8 * len(each)).to_pybytes() for each in filled)
         self._emit(self, Columns.of(parts), fields)
 
+    def add_samples(self, samples: Columns, fields: Iterable[Field]) -> None:
+        """Record finite numbers by id. A case may be that of another run of the file that has a later line of it."""
+        self.flush()
+        self._emit(self, samples, fields)
+
     def flush(self) -> None:
         """Pass the samples recorded so far to the warehouse. The core calls this."""
         rows, self.rows = self.rows, []

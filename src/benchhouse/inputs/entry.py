@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 from dataclasses import dataclass
 from typing import BinaryIO, cast
@@ -34,6 +35,13 @@ class Entry:
 
             return cast(BinaryIO, pa.input_stream(self.location, compression="detect"))
         return open(self.location, "rb")
+
+    def seekable(self) -> BinaryIO:
+        """The content, for a format that is read from its end."""
+        if not self.location.endswith(_COMPRESSED):
+            return self.open()
+        with self.open() as stream:
+            return io.BytesIO(stream.read())
 
     def sibling(self, name: str) -> Entry | None:
         """The file at a path relative to this one's folder, compressed or not."""

@@ -39,6 +39,10 @@ class Source:
         """Start a run. One with neither samples nor problems is dropped."""
         self.cut_line: int | None = None
         """The last line's number if it lacks a line end, so may be cut short. Set before that line is seen."""
+        self.cut_text = ""
+        """That line."""
+        self.passed_over: str | None = None
+        """Why a loader that knows this kind of file leaves it alone. The user sees it if no other reads it."""
         self.line_count = 0
         self.ci_time: str | None = None
         self.prefix_length = 0
@@ -66,6 +70,10 @@ class Source:
             if length > MAX_WHOLE_TEXT:
                 raise ReadError(f"larger than the limit of {MAX_WHOLE_TEXT >> 30} GiB for this format")
         return "".join(pieces)
+
+    def starts_with(self, magic: bytes) -> bool:
+        """For recognising a binary format."""
+        return self._start.startswith(magic)
 
     def chunks(self) -> Iterator[tuple[int, str]]:
         """A few megabytes of whole lines at a time, each with the number of its first line."""
@@ -118,7 +126,7 @@ class Source:
             self.ci_time = self.ci_time or ci_time
             following = first + text.count("\n")
             if not piece.endswith("\n"):
-                self.cut_line = following
+                self.cut_line, self.cut_text = following, text[text.rfind("\n") + 1 :]
             self.line_count = max(self.line_count, following - 1)
             yield first, text
             first = following

@@ -1,6 +1,7 @@
 """Times as files, paths and users write them."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime, tzinfo
 from functools import lru_cache
 
@@ -15,11 +16,15 @@ _PATH_TIME = re.compile(
     re.VERBOSE,
 )
 _YEAR_FIRST = re.compile(r"\s*\d{4}")
+_NUMERIC_DATE = re.compile(r"\s*(\d\d?)([./-])(\d\d?)\2\d\d")
+_EPOCH = re.compile(r"(1\d{9})(?:\.(\d*)|(\d{3}|\d{6}|\d{9}))?")
 _UNLIKE_DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 3)
 
 
 def parse_time(text: str, line: int | None = None, *, day_first: bool | None = None) -> datetime:
     """A date with or without a time. One like 01/02/2024 is refused unless `day_first` settles it."""
+    if epoch := _EPOCH.fullmatch(text):  # Seconds, or finer units, since 1970.
+        return datetime.fromtimestamp(float(f"{epoch[1]}.{epoch[2] or epoch[3] or 0}"), UTC)
     try:
         return datetime.fromisoformat(text)
     except ValueError:
@@ -37,6 +42,14 @@ def parse_time(text: str, line: int | None = None, *, day_first: bool | None = N
     if times[0] != times[-1]:
         raise ReadError(f"{text!r} could be day first or month first; write it as YYYY-MM-DD", line)
     return times[0]
+
+
+def is_day_first(texts: Iterable[str]) -> bool | None:
+    """Whether the dates like 01/02/2024 among these texts start with the day, if any of them shows it."""
+    dates = list(filter(None, map(_NUMERIC_DATE.match, texts)))
+    if any(int(date[1]) > 12 or date[2] == "." for date in dates):
+        return True
+    return False if any(int(date[3]) > 12 for date in dates) else None
 
 
 def time_in_path(path: str) -> datetime | None:

@@ -1,0 +1,219 @@
+"""From rows of one number each to runs, for tables in which a user names the benchmarks, units and runs."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Collection, Iterable
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple
+
+from benchhouse.errors import ReadError
+from benchhouse.inputs.source import Source
+from benchhouse.inputs.times import is_day_first, parse_time
+from benchhouse.records import Better, Case, Columns, Field, Kind, Run, field
+
+from .numbers import looks_cut, numbers
+from .table import Block, column_name
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+RUN_COLUMNS = ("run", "commit", "time")
+_LISTED = 100
+_COMPARED = 2000
+_DIRECTIONS: dict[str, Better] = {
+    **dict.fromkeys(("lower", "smaller", "less"), "lower"),
+    **dict.fromkeys(("higher", "bigger", "larger", "more"), "higher"),
+    "": "by unit",
+}
+
+Cells = tuple[tuple[str, str], ...]
+
+
+class _Series(NamedTuple):
+    benchmark: str
+    params: dict[str, str]
+    field: Field
+
+
+class Measurements:
+    """Takes blocks with the columns `benchmark` and `value`, then records them all with `finish`.
+
+    `metric`, `unit` and `better` describe the number, `run_columns` the run, and any other column is a param.
+    Python sees each distinct series and run, and never each row.
+    """
+
+    def __init__(self, source: Source, kind: Kind = "repeat", run_columns: Collection[str] = RUN_COLUMNS) -> None:
+        self._source, self._kind, self._run_columns = source, kind, run_columns
+        self._series: list[_Series] = []
+        self._series_ids: dict[Cells, int] = {}
+        self._run_ids: dict[Cells, int] = {}
+        self._tables: list[pa.Table] = []
+        self._errors: list[tuple[str, int | None]] = []
+
+    def damaged(self, message: str, line: int | None) -> None:
+        self._errors.append((message, line))
+
+    def add(self, block: Block, mark: Callable[[], str | None] = lambda: None) -> None:
+        """`mark` gives the file's decimal mark, for values that do not show it."""
+        import pyarrow as pa
+
+        lines, columns = self._uncut(block)
+        values = numbers(columns["value"], lines, self.damaged, mark)
+        if values.null_count:
+            present = values.is_valid()
+            lines, values = lines.filter(present), values.filter(present)
+            columns = {name: column.filter(present) for name, column in columns.items()}
+        of_run = {name: column for name, column in columns.items() if name in self._run_columns}
+        of_series = {name: column for name, column in columns.items() if name and name not in (*of_run, "value")}
+        series = self._ids(of_series, lines, self._series_id)
+        runs = self._ids(of_run, lines, lambda cells: self._run_ids.setdefault(cells, len(self._run_ids)))
+        self._tables.append(pa.table({"run": runs, "series": series, "value": values, "line": lines}).drop_null())
+
+    def finish(self) -> None:
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        runs: dict[int, Run] = {}
+        if self._tables:
+            table = pa.concat_tables(self._tables)
+            self._tables = []
+            table = table.take(pc.sort_indices(table["line"]))
+            runs, table = self._start_runs(table)
+            finite = pc.is_finite(table["value"])
+            for row in table.filter(pc.invert(finite)).to_pylist():
+                series = self._series[row["series"]]
+                runs[row["run"]].case(series.benchmark, **series.params).add(series.field, row["value"], row["line"])
+            self._record(table.filter(finite), runs)
+        errors = sorted(self._errors, key=lambda error: error[1] or 0)
+        if errors and not runs:
+            raise ReadError(*errors[0])
+        if len(errors) > _LISTED:
+            errors[_LISTED:] = [(f"{len(errors) - _LISTED:,} more rows cannot be read", errors[_LISTED][1])]
+        for message, line in errors:
+            next(reversed(runs.values())).damaged(message, line)
+
+    def _uncut(self, block: Block) -> Block:
+        """Editors save whole files with no final line end, so it takes more than that to doubt the last number."""
+        lines, columns = block
+        if len(lines) and lines[-1].as_py() == self._source.cut_line:
+            *others, last = columns["value"][-_COMPARED:].to_pylist()
+            if last and self._source.cut_text.endswith(last) and looks_cut(last, list(filter(None, others))):
+                self.damaged(f"the file ends in {last[:40]!r}, which looks cut short", self._source.cut_line)
+                return Block(lines[:-1], {name: column[:-1] for name, column in columns.items()})
+        return block
+
+    def _ids(self, columns: dict[str, pa.Array], lines: pa.Array, id_of: Callable[[Cells], int]) -> pa.Array:
+        """For each row, the id of its combination of cells; or null, and a problem, if `id_of` refuses it."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        if not columns:
+            return pa.repeat(id_of(()), len(lines))
+        encoded = pc.binary_join_element_wise(*columns.values(), "\0").dictionary_encode()
+        ids: list[int | None] = []
+        reasons = {}
+        for index, joined in enumerate(encoded.dictionary.to_pylist()):
+            try:
+                ids.append(id_of(tuple(pair for pair in zip(columns, joined.split("\0"), strict=False) if pair[1])))
+            except ReadError as error:
+                ids.append(None)
+                reasons[index] = str(error)
+        found = pa.array(ids, pa.int64()).take(encoded.indices)
+        if reasons:
+            indexes, where = (each.filter(found.is_null()).to_pylist() for each in (encoded.indices, lines))
+            self._errors += zip(map(reasons.__getitem__, indexes), where, strict=True)
+        return found
+
+    def _series_id(self, cells: Cells) -> int:
+        if cells not in self._series_ids:
+            params = dict(cells)
+            benchmark, better = params.pop("benchmark", None), params.pop("better", "")
+            if not benchmark:
+                raise ReadError("this row names no benchmark")
+            if better.lower() not in _DIRECTIONS:
+                raise ReadError(f"better must be lower or higher, not {better[:40]!r}")
+            metric, unit = column_name(params.pop("metric", "value")), params.pop("unit", None)
+            what = field(metric, unit, self._kind, better=_DIRECTIONS[better.lower()])
+            self._series_ids[cells] = len(self._series)
+            self._series.append(_Series(benchmark, params, what))
+        return self._series_ids[cells]
+
+    def _start_runs(self, table: pa.Table) -> tuple[dict[int, Run], pa.Table]:
+        """The runs, and the rows renumbered to match, less those whose time cannot be read."""
+        import pyarrow as pa
+
+        first_lines = dict(zip(_listed(table["run"])[::-1], _listed(table["line"])[::-1], strict=True))
+        found = [(old, dict(cells)) for cells, old in self._run_ids.items() if old in first_lines]
+        # Runs with no time keep the order in which they are started: by number if they have one, else the file's.
+        if all(cells.get("run", "").isdecimal() for _, cells in found):
+            found.sort(key=lambda each: each[1]["run"].zfill(20))
+        day_first = is_day_first(cells.get("time", "") for _, cells in found)
+        new_ids: list[int | None] = [None] * len(self._run_ids)
+        by_identity: dict[tuple[object, ...], int] = {}
+        runs: dict[int, Run] = {}
+        for old, cells in found:
+            try:
+                time = parse_time(cells.pop("time"), day_first=day_first) if "time" in cells else None
+            except ReadError as error:
+                self.damaged(f"{error}, so the rows with this time were left out", first_lines[old])
+                continue
+            instant = time and (time.timestamp() if time.tzinfo else time.isoformat())
+            identity = (instant, *sorted(cells.items()))
+            new_ids[old] = new = by_identity.setdefault(identity, len(runs))
+            if new not in runs:
+                run = runs[new] = self._source.run()
+                run.key, run.started_at = ("table", *identity), time
+                run.name, run.commit, run.branch = (cells.pop(name, None) for name in ("run", "commit", "branch"))
+                run.labels.update(cells)
+        return runs, table.set_column(0, "run", pa.array(new_ids, pa.int64()).take(table["run"])).drop_null()
+
+    def _record(self, table: pa.Table, runs: dict[int, Run]) -> None:
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        if not len(table):
+            return
+        # One run must introduce each case. The one with its last line is stored whenever any of them is.
+        cases: dict[int, Case] = {}
+        for index, owner in dict(zip(_listed(table["series"]), _listed(table["run"]), strict=True)).items():
+            cases[index] = runs[owner].case(self._series[index].benchmark, **self._series[index].params)
+        table = table.take(pc.sort_indices(table["run"]))
+        series, values = table["series"], table["value"].combine_chunks()
+        case_ids = _take((cases[index].id if index in cases else 0 for index in range(len(self._series))), series)
+        field_ids = _take((each.field.id for each in self._series), series)
+        hashes = _listed(_mixed(pc.bit_wise_xor(case_ids, field_ids), values.view(pa.int64())))
+        columns = [_listed(each) for each in (case_ids, field_ids, values, table["line"], pa.repeat(0, len(table)))]
+        fields = {each.field.id: each.field for each in self._series}
+        present, counts = (each.to_pylist() for each in table["run"].value_counts().flatten())
+        for index, count, end in zip(present, counts, accumulate(counts), strict=True):
+            run, rows = runs[index], slice(end - count, end)
+            # Two files can hold shards or reruns of one commit, so its numbers are part of what a run is.
+            run.key = (*(run.key or ()), sum(hashes[rows]))
+            samples = Columns._make(column[rows] for column in columns)
+            run.add_samples(samples, [fields[each] for each in set(samples.field_id)])
+
+
+def _take(ids: Iterable[int], indexes: pa.ChunkedArray) -> pa.Array:
+    import pyarrow as pa
+
+    return pa.array(ids, pa.int64()).take(indexes.combine_chunks())
+
+
+def _mixed(*columns: pa.Array) -> pa.Array:
+    """A hash of each row. Their sum does not depend on the order of the rows."""
+    import pyarrow.compute as pc
+
+    mixed = 0
+    for column in (*columns, 0):
+        mixed = pc.multiply(pc.bit_wise_xor(mixed, column), 0x2545F4914F6CDD1D)
+        mixed = pc.bit_wise_xor(mixed, pc.shift_right(mixed, 32))
+    return mixed
+
+
+def _listed(column: pa.Array | pa.ChunkedArray) -> array:  # type: ignore[type-arg]
+    """Eight-byte numbers as a Python array, with no object made for each."""
+    listed = array("d" if column.type == "double" else "q")
+    for chunk in filter(len, getattr(column, "chunks", [column])):
+        listed.frombytes(chunk.buffers()[1].slice(8 * chunk.offset, 8 * len(chunk)))
+    return listed
