@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .errors import BenchError as BenchError
+    from .history.changes import changes as changes
+    from .history.decisions import acknowledge as acknowledge
+    from .history.decisions import mute as mute
     from .ingest.loading import load as load
     from .ingest.summary import LoadSummary as LoadSummary
     from .querying import query as query
@@ -14,6 +17,9 @@ if TYPE_CHECKING:
 _HOMES = {
     "BenchError": "errors",
     "LoadSummary": "ingest.summary",
+    "acknowledge": "history.decisions",
+    "changes": "history.changes",
+    "mute": "history.decisions",
     "load": "ingest.loading",
     "query": "querying",
     "render": "rendering.report",

@@ -6,8 +6,9 @@ WITH steps AS (
         *,
         after - before AS shift,
         100 * (after - before) / nullif(abs(before), 0) AS change_pct,
-        first_value(after) OVER (PARTITION BY series_id, track ORDER BY point DESC) AS newest_level
+        CASE WHEN after > before THEN min(after) OVER onwards ELSE max(after) OVER onwards END AS nearest_return
     FROM level_steps_v1
+    WINDOW onwards AS (PARTITION BY series_id, track ORDER BY point DESC)
 )
 SELECT
     s.series_id,                                     -- The series.
@@ -25,7 +26,7 @@ SELECT
     s.change_pct,                                    -- Positive if the value rose; NULL if it was 0.
     level_verdict_v1(e.better, s.shift) AS verdict,  -- regressed, improved, or changed if no direction is better.
     s.points_since < 6 AS provisional,               -- Whether fewer than 6 points have been measured since.
-    4 * (s.newest_level - s.before) * sign(s.shift) < abs(s.shift) AS reverted,  -- Later steps undid 3/4 of it or more.
+    4 * (s.nearest_return - s.before) * sign(s.shift) < abs(s.shift) AS reverted,  -- Later steps undid over 3/4 of it.
     CASE WHEN a.decision_id IS NOT NULL THEN 'acknowledged' WHEN m.series_id IS NOT NULL THEN 'muted' ELSE 'open'
         END AS status,                               -- open, acknowledged or muted: see `bench ack`.
     coalesce(a.reason, m.reason) AS reason,          -- The reason given for that.

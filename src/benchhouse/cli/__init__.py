@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..errors import BenchError
-from . import load, report, sql
+from . import ack, changes, load, report, sql
 from .options import say
 
 app = typer.Typer(
@@ -19,6 +19,8 @@ app = typer.Typer(
 app.command("load")(load.command)
 app.command("sql")(sql.command)
 app.command("report")(report.command)
+app.command("changes")(changes.command)
+app.command("ack")(ack.command)
 
 
 def main() -> None:

@@ -35,6 +35,7 @@ def load(
     branch: str | None = None,
     time: datetime | str | None = None,
     labels: Mapping[str, str] | None = None,
+    git: StrPath | None = None,
     strict: bool = False,
     force: bool = False,
     dry_run: bool = False,
@@ -49,15 +50,23 @@ def load(
     registry = Registry(project)
     if loader:
         registry.named(loader)
+    if git:
+        from ..history import ancestry
+        from ..history.git import Repository
+
+        repository = Repository(git)
+        commit = commit and repository.pinned(commit)
     given = Given(loader, run, commit, branch, _given_time(time, project), dict(labels or {}))
     named = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     with ExitStack() as cleanup:
         entries = discover(named, project, cleanup)
-        summary = None if force or dry_run else _if_untouched(project, entries, registry)
+        summary = None if force or dry_run or git else _if_untouched(project, entries, registry)
         if summary is None:
             incoming = sum(entry.size for entry in entries)
             with access.scratch(project) if dry_run else access.write(project, incoming=incoming) as draft:
                 summary = ingest(draft.con, project, entries, registry, given, force, progress)
+                if git:
+                    ancestry.record(draft.con, repository, summary)
                 refused = strict and any(each.severity == "error" for each in summary.problems)
                 draft.keep = not refused and (summary.written or (draft.upgraded and draft.existed))
                 summary.written = draft.keep and not dry_run

@@ -1,0 +1,68 @@
+"""`bench changes`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from ..rendering.numbers import counted
+from ..rendering.tables import RowFormat, fetch, write_rows
+from .options import Db, Format, say
+
+Benchmark = Annotated[str | None, typer.Argument(metavar="[BENCHMARK]", help="A name, or a pattern with * and ?.")]
+Metric = Annotated[str | None, typer.Option(metavar="PATTERN", help="Only these metrics.")]
+Branch = Annotated[str | None, typer.Option(metavar="NAME", help="Only this branch.")]
+Machine = Annotated[str | None, typer.Option(metavar="NAME", help="Only this machine label.")]
+
+
+def command(
+    benchmark: Benchmark = None,
+    since: Annotated[
+        str | None, typer.Option(metavar="WHEN", help="A date, a span such as 30d, or a commit or run.")
+    ] = None,
+    metric: Metric = None,
+    branch: Branch = None,
+    machine: Machine = None,
+    threshold: Annotated[float, typer.Option(metavar="PCT", help="Leave out smaller changes.")] = 0,
+    everything: Annotated[bool, typer.Option("--all", help="Also list what is acknowledged or muted.")] = False,
+    fail_on_regression: Annotated[
+        bool, typer.Option("--fail-on-regression", help="Exit with 1 if a regression is open and not reverted.")
+    ] = False,
+    form: Format = RowFormat.TABLE,
+    db: Db = None,
+) -> None:
+    """List where performance changed, by commit range and worst first.
+
+    \b
+    Examples:
+      bench changes --since 30d
+      bench changes 'parse/*' --branch main --fail-on-regression
+    """
+    from ..history.changes import Review
+    from ..history.layout import describe
+    from ..history.scope import Scope
+    from ..project import Project
+    from ..warehouse import access
+
+    project = Project.find(db)
+    with access.read(project) as con:
+        review = Review(con, project, Scope(benchmark, metric, branch, machine), since, threshold, everything)
+        if form in (RowFormat.CSV, RowFormat.JSON):
+            write_rows(*fetch(review.changes()), form, sys.stdout)
+        else:
+            sys.stdout.write(describe(review, markdown=form is RowFormat.MARKDOWN))
+        covered = review.coverage()
+        still_open, decided = review.count("status = 'open'"), review.count("status <> 'open'")
+        regressions = review.count("status = 'open' AND verdict = 'regressed' AND NOT reverted")
+    sys.stdout.flush()
+    if not covered["long_enough"]:
+        say("No history has the 6 points that it takes to see a change. Runs of one commit are one point.")
+        raise typer.Exit(3 if fail_on_regression else 0)
+    say(
+        f"{counted(still_open, 'open change')} ({counted(regressions, 'standing regression')}), "
+        f"{decided:,} acknowledged or muted. Histories long enough to judge: {covered['long_enough']:,} of "
+        f"{covered['histories']:,}. Newest run: {covered['newest']:%Y-%m-%d}."
+    )
+    if regressions:
+        say("To accept a range: bench ack --at COMMIT_OR_RUN --reason TEXT")
+    raise typer.Exit(1 if regressions and fail_on_regression else 0)

@@ -1,0 +1,1 @@
+"""Series over time: commit ancestry, the changes that were found, and what users decided about them."""

@@ -1,0 +1,150 @@
+"""The level changes of a warehouse, grouped by commit range and worst first."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+from duckdb import DuckDBPyConnection
+
+from ..errors import BenchError, ReadError
+from ..project import Project, StrPath
+from ..selectors import select
+from ..warehouse import access
+from ..warehouse.catalog import installed_sql
+from ..warehouse.connection import literal
+from . import ancestry
+from .scope import Scope, moment
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Record = dict[str, Any]
+
+
+def changes(
+    benchmark: str | None = None,
+    *,
+    metric: str | None = None,
+    branch: str | None = None,
+    machine: str | None = None,
+    since: datetime | str | None = None,
+    threshold: float = 0,
+    include_decided: bool = False,
+    db: StrPath | None = None,
+) -> pa.Table:
+    """The rows of `bench changes`. `include_decided` adds the changes that are acknowledged or muted."""
+    project = Project.find(db)
+    with access.read(project) as con:
+        review = Review(con, project, Scope(benchmark, metric, branch, machine), since, threshold, include_decided)
+        return review.changes().to_arrow_table()
+
+
+class Review:
+    """What has happened to some histories. Steps are detected once, into a temporary table."""
+
+    def __init__(
+        self,
+        con: DuckDBPyConnection,
+        project: Project,
+        scope: Scope,
+        since: datetime | str | None,
+        threshold: float,
+        include_decided: bool,
+    ) -> None:
+        if not 0 <= threshold < float("inf"):
+            raise BenchError(f"--threshold is a percentage, and cannot be {threshold}.")
+        self._con, self._threshold, self._include_decided = con, threshold, include_decided
+        self._scope = scope.condition(con)
+        self._recent = _recent_runs(con, project, since)
+        series = Scope(scope.benchmark, scope.metric).condition(con)
+        con.execute(f"CREATE TEMP TABLE steps_found AS FROM level_steps_v1 WHERE {series}")
+        con.execute(
+            f"""CREATE TEMP TABLE changes_found AS FROM {self._reading("change_points_v1")}
+                WHERE {self._scope} AND {self._at_least("change_pct")}
+                    AND run_id IN (SELECT run_id FROM ({self._recent}))"""
+        )
+
+    def changes(self) -> DuckDBPyConnection:
+        """The connection, with the changes waiting to be fetched."""
+        labels = self._reading("change_labels_v1", "change_points_v1", "changes_found")
+        self._con.execute(f"CREATE OR REPLACE TEMP TABLE labels_found AS FROM {labels}")
+        self._find_untested()
+        listing = (files(__package__) / "listing.sql").read_text("utf-8")
+        return self._con.execute(listing, [self._include_decided])
+
+    def count(self, condition: str) -> int:
+        [(count,)] = self._con.execute(f"SELECT count(*) FROM changes_found WHERE {condition}").fetchall()
+        return int(count)
+
+    def drifts(self) -> list[Record]:
+        return self._records(
+            f"""FROM {self._reading("drift_v1")}
+                WHERE {self._unmuted_scope} AND {self._at_least("drift_pct")}
+                    AND ended_at >= (SELECT min(started_at) FROM ({self._recent}))
+                ORDER BY verdict <> 'regressed', abs(drift_pct) DESC NULLS FIRST, series_id, started_at"""
+        )
+
+    def stale(self) -> list[Record]:
+        order = "last_seen_at DESC, benchmark, params, metric, branch, machine"
+        return self._records(f"FROM stale_series_v1 WHERE {self._unmuted_scope} ORDER BY {order}")
+
+    def coverage(self) -> Record:
+        """`histories` in scope, how many are `long_enough` to show a step, and when the `newest` run started."""
+        return self._records(
+            f"""SELECT count(*) AS histories, count(*) FILTER (points >= 6) AS long_enough, max(newest) AS newest
+                FROM (
+                    SELECT count(DISTINCT position) AS points, max(started_at) AS newest
+                    FROM stored_results JOIN timeline_v1 USING (run_id) WHERE {self._scope} GROUP BY series_id, track
+                )"""
+        )[0]
+
+    def subjects(self) -> dict[str, str]:
+        return dict(self._con.execute("SELECT sha, subject FROM stored_commits").fetchall())
+
+    def _find_untested(self) -> None:
+        graph = ancestry.stored_graph(self._con)
+        ranges = self._con.execute("SELECT DISTINCT previous_commit_sha, commit_sha FROM changes_found").fetchall()
+        known = [(old, new) for old, new in ranges if old in graph and new in graph]
+        between = [" ".join(ancestry.since(graph, old, graph[new].parents)) for old, new in known]
+        self._con.execute(
+            """CREATE OR REPLACE TEMP TABLE untested AS SELECT unnest(?::VARCHAR[]) AS previous_commit_sha,
+               unnest(?::VARCHAR[]) AS commit_sha, unnest(?::VARCHAR[]) AS untested_commits""",
+            [[old for old, _ in known], [new for _, new in known], between],
+        )
+
+    def _reading(self, view: str, parent: str = "level_steps_v1", table: str = "steps_found") -> str:
+        """A view's own SQL, reading rows that are already computed in place of one of its parents."""
+        return f"(WITH {parent} AS (FROM {table}) FROM ({installed_sql(self._con, view)}\n))"
+
+    def _at_least(self, column: str) -> str:
+        return f"coalesce(round(abs({column}), 9) >= {self._threshold!r}, TRUE)"
+
+    @property
+    def _unmuted_scope(self) -> str:
+        return self._scope if self._include_decided else f"{self._scope} AND NOT muted"
+
+    def _records(self, query: str) -> list[Record]:
+        return records(self._con.execute(query))
+
+
+def records(result: DuckDBPyConnection) -> list[Record]:
+    columns = [column[0] for column in result.description]
+    return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+
+
+def _recent_runs(con: DuckDBPyConnection, project: Project, since: datetime | str | None) -> str:
+    """The rows of the timeline from a date on, or after the runs that a selector names."""
+    if not since:
+        return "FROM timeline_v1"
+    try:
+        return f"FROM timeline_v1 WHERE started_at >= {literal(moment(since, project))}"
+    except ReadError as not_a_date:
+        try:
+            runs = select(con, project, str(since)).runs
+        except BenchError as not_a_selector:
+            raise BenchError(f"--since: {not_a_date}, nor a span such as 30d. {not_a_selector}") from None
+    # Each run's place is that of its commit's first run, so that a commit measured again does not move the limit.
+    places = "SELECT *, (ordered_at, min(sequence) OVER (PARTITION BY branch, position)) AS place FROM timeline_v1"
+    return f"FROM ({places}) WHERE place > (SELECT max(place) FROM ({places}) WHERE run_id IN ({runs}))"

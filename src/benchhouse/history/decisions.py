@@ -1,0 +1,123 @@
+"""Accepting changes and muting series. Decisions are kept in the warehouse, where the views read them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from duckdb import DuckDBPyConnection
+
+from ..errors import BenchError, ReadError
+from ..ids import content_id
+from ..inputs.times import now
+from ..project import Project, StrPath
+from ..records import storable
+from ..selectors import select
+from ..warehouse import access
+from .scope import Scope, moment
+
+LISTING = """
+    SELECT decision_id, 'acknowledged' AS kind, benchmark, params, metric, branch, machine, commit_sha,
+        ordered_at AS changed_at, NULL::TIMESTAMP AS expires_at, reason, decided_at
+    FROM acknowledgements_v1 LEFT JOIN series_v1 USING (series_id)
+    UNION ALL BY NAME
+    SELECT decision_id, 'muted' AS kind, benchmark, metric, branch, machine, expires_at, reason, decided_at
+    FROM stored_mutes
+    ORDER BY decided_at, benchmark, params, metric, decision_id"""
+
+
+def acknowledge(
+    benchmark: str | None = None,
+    *,
+    reason: str,
+    at: str | None = None,
+    metric: str | None = None,
+    branch: str | None = None,
+    machine: str | None = None,
+    db: StrPath | None = None,
+) -> int:
+    """Accept the changes that match and are not yet accepted, and say how many that was.
+
+    `at` is a selector for the first commit or run on the new level. Accepting them all takes the pattern `*`.
+    """
+    if not benchmark and not at:
+        raise BenchError("Say which changes to accept: a benchmark, --at COMMIT, or '*' for all. See `bench changes`.")
+    project = Project.find(db)
+    with _deciding(project, reason) as con:
+        matches = Scope(benchmark, metric, branch, machine).condition(con)
+        if at:
+            places = f"SELECT (branch, position) FROM timeline_v1 WHERE run_id IN ({select(con, project, at).runs})"
+            matches += f" AND run_id IN (SELECT run_id FROM timeline_v1 WHERE (branch, position) IN ({places}))"
+        con.execute(
+            f"""CREATE TEMP TABLE accepted AS
+                SELECT c.series_id, c.branch, c.machine, c.commit_sha, t.ordered_at, t.ties_before,
+                    c.after - c.before AS shift
+                FROM (FROM change_points_v1 WHERE status <> 'acknowledged' AND {matches}) AS c
+                JOIN (
+                    SELECT *, position - min(position) OVER (PARTITION BY branch, ordered_at) AS ties_before
+                    FROM timeline_v1
+                ) AS t USING (run_id)"""
+        )
+        keys = con.execute("SELECT series_id, branch, machine, commit_sha, ordered_at, ties_before FROM accepted")
+        ids = [content_id(*map(str, key)) for key in keys.fetchall()]
+        if not ids:
+            raise BenchError("No change matches that is not yet acknowledged. `bench changes --all` lists them all.")
+        con.execute("CREATE TEMP TABLE ids AS SELECT unnest(?) AS decision_id", [ids])
+        con.execute("DELETE FROM stored_acknowledgements WHERE decision_id IN (FROM ids)")
+        con.execute(
+            "INSERT INTO stored_acknowledgements SELECT *, ?, ? FROM ids POSITIONAL JOIN accepted",
+            [storable(reason), now()],
+        )
+    return len(ids)
+
+
+def mute(
+    benchmark: str,
+    *,
+    until: datetime | str,
+    reason: str,
+    metric: str | None = None,
+    branch: str | None = None,
+    machine: str | None = None,
+    db: StrPath | None = None,
+) -> datetime:
+    """Set aside all changes of a pattern, also future ones, until a date or for a span such as `2w`.
+
+    Returns that time in UTC. Muting the same pattern again replaces the earlier mute.
+    """
+    project, scope = Project.find(db), Scope(benchmark, metric or "*", branch or None, machine or None)
+    try:
+        expires_at = moment(until, project, ahead=True)
+    except ReadError as error:
+        raise BenchError(f"--until: {error}. Give a date, or a span such as 2w.") from None
+    if expires_at <= now():
+        raise BenchError(f"--until {until} is in the past, so it would mute nothing.")
+    with _deciding(project, reason) as con:
+        scope.condition(con)
+        patterns, place = [scope.benchmark, scope.metric], [scope.branch, scope.machine]
+        decision_id = content_id(*patterns, *place)
+        con.execute("DELETE FROM stored_mutes WHERE decision_id = ?", [decision_id])
+        row = [decision_id, *patterns, *scope.like_patterns(), *place, expires_at, storable(reason), now()]
+        con.execute("INSERT INTO stored_mutes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+    return expires_at
+
+
+def undo(decision_ids: list[int], *, db: StrPath | None = None) -> None:
+    """Withdraw acknowledgements and mutes."""
+    with _deciding(Project.find(db)) as con:
+        known = {decision_id for decision_id, *_ in con.execute(LISTING).fetchall()}
+        if unknown := [each for each in decision_ids if each not in known]:
+            raise BenchError(f"No decision has the id {unknown[0]}, so nothing was undone. See `bench ack --list`.")
+        for table in ("stored_acknowledgements", "stored_mutes"):
+            con.execute(f"DELETE FROM {table} WHERE list_contains(?, decision_id)", [decision_ids])
+
+
+@contextmanager
+def _deciding(project: Project, reason: str | None = None) -> Iterator[DuckDBPyConnection]:
+    if reason is not None and not reason.strip():
+        raise BenchError("Give a --reason: it is what the next reader of this history will see.")
+    with access.read(project):  # Refuses a missing warehouse, which a write would create.
+        pass
+    with access.write(project) as draft:
+        yield draft.con

@@ -1,0 +1,96 @@
+"""`bench changes` for people: a table for each commit range, then drift, then the series that went quiet."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from ..rendering.escape import for_markdown, for_terminal
+from ..rendering.numbers import counted, digits, scaled
+from ..rendering.tables import lay_out
+from .changes import Record, Review, records
+
+_LISTED_COMMITS = 20
+_NUMBERS = ("before", "after", "change", "points", "missed")
+
+
+class _Section(NamedTuple):
+    heading: str
+    rows: list[dict[str, str]]
+    notes: list[str]
+
+
+def describe(review: Review, *, markdown: bool) -> str:
+    escape, mark = (for_markdown, "### ") if markdown else (for_terminal, "")
+    blocks = []
+    for heading, rows, notes in _sections(review):
+        headers = [header for header in rows[0] if any(row[header] for row in rows)]
+        cells = [[row[header] for header in headers] for row in rows]
+        table = lay_out(headers, cells, [header in _NUMBERS for header in headers], markdown=markdown)
+        blocks += [mark + escape(heading), table, "\n".join(f"- {escape(note)}" for note in notes)]
+    return "".join(f"{block}\n\n" for block in blocks if block)
+
+
+def _sections(review: Review) -> Iterator[_Section]:
+    subjects = review.subjects()
+    for _, group in groupby(records(review.changes()), key=lambda change: change["range"]):
+        changes = list(group)
+        rows = [_moved(each, each["change_pct"]) | {"note": _note(each)} for each in changes]
+        yield _Section(_range(changes[0], subjects), rows, list(_causes(changes, subjects)))
+    if drifts := review.drifts():
+        rows = [
+            _moved(each, each["drift_pct"])
+            | {"branch": each["branch"] or "", "points": f"{each['points']:,}"}
+            | {"from": f"{each['started_at']:%Y-%m-%d}", "to": f"{each['ended_at']:%Y-%m-%d}"}
+            for each in drifts
+        ]
+        yield _Section("Drift: slow moves with no step", rows, [])
+    if stale := review.stale():
+        rows = [
+            _series(each)
+            | {"branch": each["branch"] or "", "last seen": f"{each['last_seen_at']:%Y-%m-%d}"}
+            | {"missed": f"{each['missed']:,}"}
+            for each in stale
+        ]
+        yield _Section("Stale: no longer reporting", rows, [])
+
+
+def _series(row: Record) -> dict[str, str]:
+    params = " ".join(f"{key}={value}" for key, value in json.loads(row["params"]).items())
+    return {"benchmark": row["benchmark"], "params": params, "metric": row["metric"], "machine": row["machine"] or ""}
+
+
+def _moved(row: Record, percent: float | None) -> dict[str, str]:
+    change = "from 0" if percent is None else f"{'+' if percent > 0 else ''}{digits(percent, 3)}%"
+    levels = {side: scaled(row[side], row["unit"]) for side in ("before", "after")}
+    return {"verdict": row["verdict"], **_series(row), **levels, "change": change}
+
+
+def _note(change: Record) -> str:
+    decision = [] if change["status"] == "open" else [f"{change['status']}: {change['reason']}"]
+    return ", ".join([flag for flag in ("provisional", "reverted") if change[flag]] + decision)
+
+
+def _range(change: Record, subjects: dict[str, str]) -> str:
+    old, new = change["previous_commit_sha"], change["commit_sha"]
+    where = f"{_short(old)}..{_short(new)}" if old and new else _short(new) if new else f"Run {change['run_id']}"
+    branch = f" on {change['branch']}" if change["branch"] else ""
+    subject = f": {subjects[new]}" if subjects.get(new) else ""
+    return f"{where}{branch}, measured {change['started_at']:%Y-%m-%d %H:%M}{subject}"
+
+
+def _causes(changes: list[Record], subjects: dict[str, str]) -> Iterator[str]:
+    for labels in sorted({change["labels_changed"] for change in changes} - {None}):
+        yield f"Also changed here: {labels}"
+    untested = (changes[0]["untested_commits"] or "").split()
+    for sha in untested[:_LISTED_COMMITS]:
+        yield f"Untested: {_short(sha)} {subjects[sha]}"
+    if len(untested) > _LISTED_COMMITS:
+        yield f"And {counted(len(untested) - _LISTED_COMMITS, 'more untested commit')}: --format csv lists all"
+    if untested:
+        yield f"git bisect start {_short(changes[0]['commit_sha'])} {_short(changes[0]['previous_commit_sha'])}"
+
+
+def _short(commit: str) -> str:
+    return commit[:10] if re.fullmatch(r"[0-9a-f]{32,}", commit) else commit
