@@ -44,7 +44,7 @@ def select(con: DuckDBPyConnection, project: Project, selector: str) -> Selectio
     if latest := _LATEST.fullmatch(selector):
         return _latest(con, int(latest[1] or 0))
     for kind, runs in _meanings(project, selector):
-        if con.execute(f"{runs} LIMIT 1").fetchone():
+        if con.execute(f"{runs} LIMIT 1").fetchall():
             if kind == "commit":
                 _check_one_commit(con, selector, runs)
             return Selection(kind, runs, f"SELECT run_id, series_id FROM stored_results WHERE run_id IN ({runs})")
@@ -61,7 +61,7 @@ def _latest(con: DuckDBPyConnection, back: int) -> Selection:
     runs = f"SELECT DISTINCT run_id FROM ({results})"
     if not back:
         return Selection(LATEST, f"{runs} UNION ({_FAILED_RUNS})", results)
-    if back >= 999_999 or not con.execute(f"{runs} LIMIT 1").fetchone():
+    if back >= 999_999 or not con.execute(f"{runs} LIMIT 1").fetchall():
         raise BenchError(f"{LATEST}~{back} matches nothing: no series has {back + 1} results.")
     return Selection(LATEST, runs, results)
 

@@ -29,7 +29,7 @@ def has_news(con: DuckDBPyConnection) -> bool:
     news = """FROM new_files WHERE outcome = 'loaded' OR outcome = 'failed' AND EXISTS (FROM stored_runs)
               AND (path, size, mtime_ns) NOT IN (
                   SELECT (path, size, mtime_ns) FROM stored_files WHERE outcome = 'failed')"""
-    return con.execute(news).fetchone() is not None
+    return bool(con.execute(f"{news} LIMIT 1").fetchall())
 
 
 def finish(con: DuckDBPyConnection, loaded_at: datetime, force: bool = False) -> None:
@@ -39,7 +39,7 @@ def finish(con: DuckDBPyConnection, loaded_at: datetime, force: bool = False) ->
     for step in ("merge_files", "find_executions", "build_runs"):
         _run_step(con, step)
     _check_named_runs(con)
-    if con.execute("FROM unused_contents LIMIT 1").fetchone():
+    if con.execute("FROM unused_contents LIMIT 1").fetchall():
         con.execute(
             """DELETE FROM stored_samples WHERE content_id IN (FROM unused_contents);
                DELETE FROM stored_series WHERE series_id NOT IN (SELECT series_id FROM stored_samples);
@@ -66,11 +66,12 @@ def _check_named_runs(con: DuckDBPyConnection) -> None:
     mixed = con.execute(
         """SELECT given_run, min(commit_sha), max(commit_sha) FROM executions WHERE given_run IS NOT NULL
            GROUP BY given_run HAVING min(commit_sha) <> max(commit_sha)"""
-    ).fetchone()
+    ).fetchall()
     if mixed:
-        raise BenchError(f"The run {mixed[0]!r} would hold two commits, {mixed[1]} and {mixed[2]}.\n  {advice}")
+        run, one, other = mixed[0]
+        raise BenchError(f"The run {run!r} would hold two commits, {one} and {other}.\n  {advice}")
     reused = "SELECT run_id FROM executions GROUP BY run_id HAVING min(loaded_at) < max(loaded_at)"
-    if not con.execute(f"{reused} INTERSECT FROM changed_runs").fetchone():
+    if not con.execute(f"{reused} INTERSECT FROM changed_runs").fetchall():
         return
     clash = con.execute(
         f"""SELECT given_run, benchmark, metric, new_path
@@ -82,7 +83,7 @@ def _check_named_runs(con: DuckDBPyConnection) -> None:
                 WHERE r.counted AND run_id IN ({reused} INTERSECT FROM changed_runs)
                 GROUP BY ALL HAVING min(e.loaded_at) < max(e.loaded_at)
             ) JOIN stored_series USING (series_id) ORDER BY ALL LIMIT 1"""
-    ).fetchone()
+    ).fetchall()
     if clash:
-        run, benchmark, metric, path = clash
+        run, benchmark, metric, path = clash[0]
         raise BenchError(f"{path}: the run {run!r} already holds {metric} of {benchmark}.\n  {advice}")
