@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from itertools import repeat
 from typing import Any
 
 from benchhouse.errors import ReadError
@@ -11,6 +12,7 @@ from benchhouse.inputs.source import Source
 _START = re.compile(r"""\s*(?:\{\s*["}]|\[\s*[{\]])""")
 _SPACE = re.compile(r"\s*")
 _NEXT_DOCUMENT = re.compile(r"\n(?=[{\[])")
+_ITEM_OR_LINE_END = re.compile(r"[^\s,:\[\]]+|\n")
 _decode = json.JSONDecoder().raw_decode
 
 
@@ -42,6 +44,17 @@ class Lines:
         found = self._find(key)
         return self.line + (self._text.count("\n", self._position, found) if found >= 0 else 0)
 
+    def items(self, key: str) -> Iterator[int]:
+        """Without moving, the line of each number in the list under the next use of a key. Zip it with that list."""
+        line, found = self.peek(key), self._find(key)
+        if found >= 0:
+            for item in _ITEM_OR_LINE_END.finditer(self._text, found + len(key) + 2, self._end):
+                if item[0] == "\n":
+                    line += 1
+                else:
+                    yield line
+        yield from repeat(line)
+
     def _find(self, key: str) -> int:
         if self._is_one_line or key in self._absent:
             return -1
@@ -51,12 +64,14 @@ class Lines:
         return found
 
 
-def documents(source: Source, damaged: Callable[[str, int], None] | None = None) -> Iterator[tuple[Any, Lines]]:
-    """Each JSON document in the file. A damaged one is a problem, and those around it are still read.
+def documents(
+    source: Source, damaged: Callable[[str, int], None] | None = None, start: int = 0
+) -> Iterator[tuple[Any, Lines]]:
+    """Each JSON document in the file's text from `start` on. A damaged one is a problem; the others are still read.
 
     Without `damaged`, it becomes a run of its own; or, if nothing else could be read, fails the file.
     """
-    text, position, line = source.text, 0, 1
+    text, position, line = source.text, start, 1 + source.text.count("\n", 0, start)
     errors: list[ReadError] = []
     any_read = False
     while (start := _SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]
