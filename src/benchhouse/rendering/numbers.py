@@ -20,13 +20,17 @@ def digits(value: float | None, significant: int = 4, decimals: int = 0) -> str:
     return f"{value + 0.0:,.{max(needed, decimals)}f}"
 
 
+def scale_of(value: float, unit: str | None) -> tuple[float, str]:
+    """The multiple of a base unit that suits a value, and its prefix."""
+    scales = _SCALES.get((unit or "").partition("/")[0], ((1.0, ""),))
+    return next((scale for scale in scales if abs(value) >= scale[0]), scales[-1] if value else (1.0, ""))
+
+
 def scaled(value: float | None, unit: str | None, significant: int = 4) -> str:
     """A value in a base unit, such as `1.250 ms` or `3.200 GB/s`."""
     if value is None:
         return ""
-    scales = _SCALES.get((unit or "").partition("/")[0], ((1.0, ""),))
-    rounded = abs(float(f"{value:.{significant}g}"))
-    size, prefix = next((scale for scale in scales if rounded >= scale[0]), scales[-1] if value else (1.0, ""))
+    size, prefix = scale_of(float(f"{value:.{significant}g}"), unit)
     is_count = size == 1 and value == int(value) and unit != "s"
     return f"{digits(value / size, 1 if is_count else significant)} {prefix}{unit or ''}".rstrip()
 
