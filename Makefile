@@ -5,7 +5,8 @@ BIN := .venv/bin
 
 demo: .venv/.run
 	rm -rf demo
-	$(BIN)/bench load examples/logs --db demo/warehouse.duckdb
+	mkdir demo && cp -R examples/logs demo/logs
+	$(BIN)/bench load demo/logs --db demo/warehouse.duckdb
 	$(BIN)/bench report --db demo/warehouse.duckdb --out demo/site
 
 test: .venv/.dev

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from .ingest.summary import LoadSummary as LoadSummary
     from .querying import query as query
     from .rendering.report import render as render
+    from .rendering.schedule import refresh as refresh
+    from .rendering.site import render_site as render_site
 
 # Imported on first use, so that `bench --help` does not pay for duckdb, pyarrow and jinja2.
 _HOMES = {
@@ -22,7 +24,9 @@ _HOMES = {
     "mute": "history.decisions",
     "load": "ingest.loading",
     "query": "querying",
+    "refresh": "rendering.schedule",
     "render": "rendering.report",
+    "render_site": "rendering.site",
 }
 __all__ = list(_HOMES)
 

@@ -12,7 +12,7 @@ from .errors import BenchError, suggest
 StrPath = str | os.PathLike[str]
 
 CONFIG_NAME = "bench.toml"
-_SETTINGS = {"db": str, "timezone": str, "metrics": list, "formats": list, "reports": list}
+_SETTINGS = {"db": str, "timezone": str, "metrics": list, "formats": list, "reports": list, "sources": list}
 _KIND_NAMES = {str: "text", list: "a list", dict: "a table", bool: "true or false"}
 
 Kinds = dict[str, type | tuple[type, ...]]

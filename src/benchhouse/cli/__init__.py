@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..errors import BenchError
-from . import ack, changes, load, report, sql
+from . import ack, changes, load, refresh, report, sql
 from .options import say
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 app.command("load")(load.command)
 app.command("sql")(sql.command)
 app.command("report")(report.command)
+app.command("refresh")(refresh.command)
 app.command("changes")(changes.command)
 app.command("ack")(ack.command)
 

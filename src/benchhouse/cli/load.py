@@ -65,7 +65,7 @@ def command(
     if dry_run:
         write_rows(FileOutcome._fields, summary.files, form, sys.stdout)
     errors = [each for each in summary.problems if each.severity == "error"]
-    _list_problems(errors if quiet else summary.problems)
+    list_problems(errors if quiet else summary.problems)
     if strict and errors:
         say(f"Nothing was loaded: --strict, and {counted(len(errors), 'error')}.")
         raise typer.Exit(1)
@@ -87,7 +87,7 @@ def _progress_bar(tasks: Sequence[Task]) -> Iterable[Task]:
             bar.advance(reading, task.entry.size)
 
 
-def _list_problems(problems: list[LoadProblem]) -> None:
+def list_problems(problems: list[LoadProblem]) -> None:
     for each in problems[:_LISTED]:
         where = f"{each.path}:{each.line}" if each.line else each.path
         say(f"{where}: {each.severity}: {f'{each.benchmark}: ' if each.benchmark else ''}{each.message}")

@@ -6,11 +6,14 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 from typing import BinaryIO
 
 from ..errors import BenchError
 from ..project import Project, StrPath
+from ..rendering.publishing import MANIFEST, written_files
+from ..rendering.schedule import declared_outputs
 from .entry import Entry
 
 STDIN = "-"
@@ -49,6 +52,7 @@ def _entries(path: str, project: Project, cleanup: ExitStack) -> Iterable[Entry]
 
 def _walk(root: str, project: Project) -> Iterator[Entry]:
     own_files = project.db.name, f".{project.db.name}."
+    rendered = {os.path.realpath(output.out) for output in declared_outputs(project) if output.name}
     folders, visited = [root], {root}
     while folders:
         folder = folders.pop()
@@ -59,7 +63,11 @@ def _walk(root: str, project: Project) -> Iterator[Entry]:
             continue
         if folder != root and any(child.name == "pyvenv.cfg" for child in children):
             continue
+        if any(child.name == MANIFEST for child in children):
+            rendered |= {os.path.join(folder, name) for name in written_files(Path(folder))}
         for child in children:
+            if child.path in rendered or child.name.startswith(MANIFEST):
+                continue
             if child.name in _TOOL_FOLDERS or child.name == own_files[0] or child.name.startswith(own_files[1]):
                 continue
             try:

@@ -1,28 +1,31 @@
 """Renders one report: a folder of `.sql` files and a template.
 
-The template gets each query's rows under the file's name, and `ui`, the layout macros of the format being
-written. `report.j2` serves every format; `text.j2`, `markdown.j2` or `html.j2` replaces it for one. CSV is the
-rows of `rows.sql`. Queries can read `selected_runs` and `selected_results`.
+The template gets each query's rows under the file's name, `ui`, the layout macros of the format being written,
+and `charts`. `report.j2` serves every format; `text.j2`, `markdown.j2` or `html.j2` replaces it for one. CSV is
+the rows of `rows.sql`. Queries can read `selected_runs`, `selected_results`, and the temporary tables that
+`setup.sql` makes.
 """
 
 import io
+import re
+from datetime import datetime
 from enum import StrEnum
-from importlib.resources import files
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import duckdb
-import jinja2
 
 from ..errors import BenchError, suggest
 from ..project import Project, StrPath
-from ..querying import one_line
 from ..selectors import LATEST, select
 from ..warehouse import access
-from . import numbers, tables
-from .escape import for_markdown, for_terminal
+from . import tables
+from .queries import Query, Record, views_behind
+from .templates import BUILT_IN, Templates, located_errors
 
-MAIN_QUERY = "rows"
+MAIN_QUERY, SETUP = "rows", "setup"
+_EXTENDS = re.compile(r"""{%-?\s*extends\s+["']([\w-]+)/""")
 
 
 class ReportFormat(StrEnum):
@@ -31,22 +34,41 @@ class ReportFormat(StrEnum):
     HTML = "html"
     CSV = "csv"
 
+    @classmethod
+    def chosen(cls, name: str | None, out: Path | None = None) -> "ReportFormat":
+        """The format that is named, else the one that the file's suffix stands for, else text."""
+        suffixes = {".html": cls.HTML, ".htm": cls.HTML, ".md": cls.MARKDOWN, ".csv": cls.CSV}
+        if name is None:
+            return suffixes.get(out.suffix.lower() if out else "", cls.TEXT)
+        if name not in list(cls):
+            raise BenchError(f"There is no format {name!r}. Known: {', '.join(cls)}.")
+        return cls(name)
+
 
 def render(name: str, format: str = "text", *, run: str | None = None, db: StrPath | None = None) -> str:
     """One report as `text`, `markdown`, `html` or `csv`, on the runs that `run` selects or each series' newest."""
-    if format not in list(ReportFormat):
-        raise BenchError(f"There is no format {format!r}. Known: {', '.join(ReportFormat)}.")
-    folders = report_folders()
-    if name not in folders:
-        raise BenchError(f"There is no report {name!r}.{suggest(name, folders)} Known: {', '.join(folders)}.")
-    project = Project.find(db)
+    form, project = ReportFormat.chosen(format), Project.find(db)
+    folder = report_folder(project, name)
     with access.read(project) as con:
         select_runs(con, project, run)
-        return render_folder(con, folders[name], ReportFormat(format))
+        return Report(con, folder).render(form)
 
 
-def report_folders() -> dict[str, Path]:
-    return {query.parent.name: query.parent for query in sorted(_built_in().glob(f"*/{MAIN_QUERY}.sql"))}
+def report_folders(project: Project) -> dict[str, Path]:
+    """The built-in reports and the project's own, which replace built-in ones of the same name."""
+    folders = {query.parent.name: query.parent for query in sorted(BUILT_IN.glob(f"*/{MAIN_QUERY}.sql"))}
+    own = project.folder / "reports"
+    if not (own / "__init__.py").exists():  # With that file it is this package, in a checkout of benchhouse.
+        templates = (path for name in ("report", *ReportFormat) for path in sorted(own.glob(f"[!.]*/{name}.j2")))
+        folders |= {template.parent.name: template.parent for template in templates}
+    return folders
+
+
+def report_folder(project: Project, name: str) -> Path:
+    folders = report_folders(project)
+    if name not in folders:
+        raise BenchError(f"There is no report {name!r}.{suggest(name, folders)} Known: {', '.join(folders)}.")
+    return folders[name]
 
 
 def select_runs(con: duckdb.DuckDBPyConnection, project: Project, selector: str | None) -> None:
@@ -55,48 +77,59 @@ def select_runs(con: duckdb.DuckDBPyConnection, project: Project, selector: str 
     con.execute(f"CREATE OR REPLACE TEMP VIEW selected_results AS {selection.results}")
 
 
-def render_folder(con: duckdb.DuckDBPyConnection, folder: Path, form: ReportFormat) -> str:
-    if form is ReportFormat.CSV:
+class Report:
+    """A report's folder on an open warehouse in which runs have been selected."""
+
+    def __init__(self, con: duckdb.DuckDBPyConnection, folder: Path) -> None:
+        self.con, self.folder = con, folder
+        self.title = folder.name
+        """What the template calls the page, once it has been rendered as HTML."""
+        folders = [*self._extended(), folder]
+        self.queries = {path.stem: Query(con, path) for each in folders for path in sorted(each.glob("*.sql"))}
+        if SETUP in self.queries:
+            self.queries[SETUP].run()
+
+    @property
+    def has_data(self) -> bool:
+        return MAIN_QUERY not in self.queries or bool(self.queries[MAIN_QUERY])
+
+    @cached_property
+    def views(self) -> list[str]:
+        return views_behind(self.con, self.queries.values())
+
+    @cached_property
+    def data_time(self) -> datetime | None:
+        """The start of the newest run that `rows.sql` names by `started_at` or `run_id`, else of the selection."""
+        rows = self.queries.get(MAIN_QUERY, ())
+        if times := [row["started_at"] for row in rows if isinstance(row.get("started_at"), datetime)]:
+            return max(times)  # type: ignore[no-any-return]
+        named = {row.get("run_id") for row in rows}
+        started = dict(self.con.execute("SELECT run_id, started_at FROM selected_runs").fetchall())
+        return max((started[run] for run in named & started.keys() or started), default=None)
+
+    def render(self, form: ReportFormat) -> str:
+        return self._csv() if form is ReportFormat.CSV else self.page(Templates(form))
+
+    def page(self, templates: Templates, name: str | None = None, layout: Record | None = None, **data: Any) -> str:
+        """Fill the report's template, or its template `name`. `layout` tells `ui` its place in a site."""
+        with located_errors(self.folder):
+            names = [name] if name else [f"{templates.form}.j2", "report.j2"]
+            template = templates.within(self.folder).select_template(names)
+            context = {"site": None, "report": self, **(layout or {})}
+            return template.render(self.queries | context | data, ui=templates.layout(**context)).strip("\n") + "\n"
+
+    def name_page(self, title: str) -> str:
+        self.title = title
+        return title
+
+    def _csv(self) -> str:
+        if MAIN_QUERY not in self.queries:
+            raise BenchError(f"{self.folder}: a report needs {MAIN_QUERY}.sql to be written as CSV.")
         out = io.StringIO()
-        tables.write_rows(*tables.fetch(_execute(con, folder / f"{MAIN_QUERY}.sql")), tables.RowFormat.CSV, out)
+        tables.write_rows(*self.queries[MAIN_QUERY].table, tables.RowFormat.CSV, out)
         return out.getvalue()
-    data = {path.stem: _rows(_execute(con, path)) for path in sorted(folder.glob("*.sql"))}
-    environment = _environment(folder, form)
-    ui = environment.get_template(f"layout/{form}.j2").module
-    return environment.select_template([f"{form}.j2", "report.j2"]).render(ui=ui, **data).strip("\n") + "\n"
 
-
-def _built_in() -> Path:
-    return Path(str(files("benchhouse.reports")))
-
-
-def _execute(con: duckdb.DuckDBPyConnection, path: Path) -> duckdb.DuckDBPyConnection:
-    try:
-        return con.execute(path.read_text("utf-8"))
-    except duckdb.Error as error:
-        raise BenchError(f"{path}: {one_line(error)}") from None
-
-
-def _rows(result: duckdb.DuckDBPyConnection) -> list[dict[str, Any]]:
-    columns, rows = tables.fetch(result)
-    return [dict(zip(columns, row, strict=True)) for row in rows]
-
-
-def _environment(folder: Path, form: ReportFormat) -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([folder, _built_in()]),
-        autoescape=form is ReportFormat.HTML,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        extensions=["jinja2.ext.do"],
-    )
-    environment.filters.update(
-        digits=numbers.digits,
-        scaled=numbers.scaled,
-        counted=numbers.counted,
-        for_terminal=for_terminal,
-        for_markdown=for_markdown,
-    )
-    environment.globals["lay_out"] = tables.lay_out
-    return environment
+    def _extended(self) -> list[Path]:
+        """The built-in reports whose templates this one extends. It inherits their queries."""
+        sources = (path.read_text("utf-8", "replace") for path in sorted(self.folder.glob("*.j2")))
+        return [BUILT_IN / name for source in sources for name in _EXTENDS.findall(source)]

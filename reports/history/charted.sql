@@ -1,0 +1,1 @@
+FROM history_charted ORDER BY rank

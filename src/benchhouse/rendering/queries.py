@@ -1,0 +1,83 @@
+"""The queries of a report: their rows, their errors, and the view versions behind them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from ..errors import BenchError
+from ..querying import one_line
+from . import tables
+
+Record = dict[str, Any]
+
+_ERROR_LINE = re.compile(r"\n\nLINE (\d+):")
+_COMMENT = re.compile(r"--[^\n]*")
+_NAMED = re.compile(r"\b(\w+_v\d+)\b|\b(?:from|join)\s+(\w+)\b(?<!\d)")
+
+
+class Query(Sequence[Record]):
+    """The rows of one `.sql` file. It runs when they are first used, so text output skips the queries of charts."""
+
+    def __init__(self, con: duckdb.DuckDBPyConnection, path: Path) -> None:
+        self.con, self.path = con, path
+
+    @cached_property
+    def sql(self) -> str:
+        return self.path.read_text("utf-8-sig", "replace")
+
+    @cached_property
+    def table(self) -> tuple[list[str], list[tables.Row]]:
+        return self.run()
+
+    def run(self) -> tuple[list[str], list[tables.Row]]:
+        """The column names and the rows."""
+        try:
+            if not self.con.extract_statements(self.sql):
+                raise BenchError(f"{self.path}: the query is empty.")
+            columns, rows = tables.fetch(self.con.execute(self.sql))
+            return columns, list(rows)
+        except duckdb.Error as error:
+            line = _ERROR_LINE.search(str(error))
+            raise BenchError(f"{self.path}{':' + line[1] if line else ''}: {one_line(error)}") from None
+
+    @cached_property
+    def records(self) -> list[Record]:
+        columns, rows = self.table
+        return [dict(zip(columns, row, strict=True)) for row in rows]
+
+    def by(self, *columns: str) -> dict[Any, list[Record]]:
+        """The rows for each value of a column, or of several as a tuple, in the query's order."""
+        groups: dict[Any, list[Record]] = {}
+        key = itemgetter(*columns)
+        for record in self.records:
+            groups.setdefault(key(record), []).append(record)
+        return groups
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.records[index]
+
+    def __iter__(self) -> Iterator[Record]:
+        return iter(self.records)
+
+    def __len__(self) -> int:
+        return len(self.table[1])
+
+
+def views_behind(con: duckdb.DuckDBPyConnection, queries: Iterable[Query]) -> list[str]:
+    """The versioned views and macros that these queries read, directly or through others."""
+    installed = dict(con.execute("SELECT name, sql FROM stored_definitions ORDER BY length(name), name").fetchall())
+    newest = {name.rpartition("_v")[0]: name for name in installed}
+    found: set[str] = set()
+    pending = [query.sql for query in queries]
+    while pending:
+        names = {
+            exact or newest.get(alias, "") for exact, alias in _NAMED.findall(_COMMENT.sub("", pending.pop()).lower())
+        }
+        pending += [installed[name] for name in names & installed.keys() - found]
+        found |= names & installed.keys()
+    return sorted(found)
