@@ -1,0 +1,164 @@
+"""The retry rounds of one Paddle CI job.
+
+Each round prints every case again, so a case is held until it is reprinted or the job ends. Only its last printing
+feeds `results`; earlier ones are samples with the statistic `retried`.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import isfinite
+
+from benchhouse import records
+from benchhouse.inputs.source import Source
+from benchhouse.records import Case, Field
+
+_TITLE = re.compile(r"(.+?)(?:_(\d{1,9}))?(?: \((\w+)\))?")
+_DEFAULT_RETRIES = 3
+_GPU_LIMIT_PCT = 5
+
+
+@dataclass(slots=True)
+class Block:
+    """One printing of one case."""
+
+    title: str
+    direction: str | None = None
+    parameters: list[str] | None = None
+    times: dict[str, tuple[int, float | None, float, float]] = field(default_factory=dict)
+    """By clock: the line, the change, develop's time and the PR's."""
+    diff: tuple[int, float] | None = None
+    round: int = 0
+    case: Case | None = None
+
+
+class Job:
+    def __init__(self, source: Source) -> None:
+        self.source, self.run = source, source.run()
+        self._round, self._last_round, self._is_announced = 0, 0, False
+        self._held: dict[str, list[Block]] = {}
+        self._failures: list[tuple[int, str, list[Case], str, str, int]] = []
+        self._cases: dict[tuple[str | None, ...], Case] = {}
+        self._untitled = 0
+
+    def retry(self, is_announced: bool) -> None:
+        self._round += 1
+        self._untitled = 0
+        self._is_announced |= is_announced
+
+    def next_job(self) -> Job:
+        self.finish()
+        return Job(self.source)
+
+    def take(self, block: Block) -> Job:
+        """Hold a finished block, and give the job that it belongs to."""
+        if not block.title:
+            if not block.times:
+                return self
+            self._untitled += 1
+            block.title = f"untitled_{self._untitled}"
+        held = self._held.setdefault(block.title, [])
+        if held and held[0].round == self._round and _is_same_case(held[0], block):
+            # A log can be filtered down to the checker's lines, or hold several jobs.
+            has_failed = bool(self._failures) and self._failures[-1][0] == self._round
+            if self._is_announced or (has_failed and self._round >= _DEFAULT_RETRIES):
+                return self.next_job().take(block)
+            if has_failed:
+                self.retry(is_announced=False)
+        self._supersede(held)
+        block.round = self._last_round = self._round
+        block.case, block.parameters = self._case(block.title, block.direction, *block.parameters or ()), None
+        held.append(block)
+        return self
+
+    def fail(self, kind: str, title: str, message: str, line: int) -> None:
+        held = self._held.get(title, [])
+        if kind == "unparsed":
+            self._supersede(held)
+        self._last_round = self._round
+        # Both directions of an fp16 case have one title. The slower fails first, and a second line is the other.
+        named = [each for each in held if bool(each.times) == (kind == "speed")]
+        named.sort(key=_gpu_change, reverse=True)
+        last = self._failures[-1] if self._failures else None
+        if last and (last[0], last[1], last[3]) == (self._round, kind, title) and len(last[2]) > 1:
+            cases = last[2][1:]
+        else:
+            cases = [each.case for each in named[:2] if each.case] or [self._case(title or "untitled", None)]
+        self._failures.append((self._round, kind, cases, title, message, line))
+
+    def finish(self) -> None:
+        stale = 0
+        for held in self._held.values():
+            for block in held:
+                self._record(block, is_last=True)
+                stale += block.round < self._last_round
+        if stale:
+            self.run.warn(f"the last round lacks {stale} of the cases, which keep their earlier result", None)
+        last_failed = {cases[0]: round_ for round_, _, cases, *_ in self._failures}
+        for round_, kind, (case, *_), title, message, line in self._failures:
+            printed = self._held.get(title, [])
+            # A round that is cut off before its list of failures has not passed a case that is still slow.
+            is_slow = round_ == last_failed[case] and any(
+                each.case is case and _gpu_change(each) > _GPU_LIMIT_PCT for each in printed
+            )
+            if round_ >= (printed[0].round if printed else self._last_round) or (kind == "speed" and is_slow):
+                case.failed(message, line, kind)
+            else:
+                case.warn(message, line, f"retried_{kind}")
+
+    def _supersede(self, held: list[Block]) -> None:
+        if held and held[0].round < self._round:
+            for block in held:
+                self._record(block, is_last=False)
+            held.clear()
+
+    def _case(self, title: str, direction: str | None, *parameters: str) -> Case:
+        if (key := (title, direction, *parameters)) not in self._cases:
+            op, config, bracket = _TITLE.fullmatch(title).groups()  # type: ignore[union-attr]
+            is_direction = bracket in ("forward", "backward")
+            self._cases[key] = self.run.case(
+                op,
+                config=config,
+                direction=direction or (bracket if is_direction else None),
+                precision=None if is_direction else bracket,
+                parameters="\n".join(parameters),
+            )
+        return self._cases[key]
+
+    def _record(self, block: Block, is_last: bool) -> None:
+        assert block.case
+        add = block.case.add
+        for clock, (line, change, develop, pr) in block.times.items():
+            change_field, develop_field, pr_field = _fields(clock, block.round, is_last)
+            # The profiler's wrapper gives 0 when it fails, which is no time and makes any change meaningless.
+            add(develop_field, develop or None, line)
+            add(pr_field, pr or None, line)
+            if develop and pr and change is not None and isfinite(change):
+                add(change_field, change, line)
+            elif is_last:
+                block.case.warn(f"the {clock} time of develop or the PR was not measured", line, f"no_{clock}_change")
+        if block.diff:
+            statistic = "value" if is_last else "retried"
+            what = records.field("accuracy_diff", None, "summary", statistic, "lower", round=block.round)
+            add(what, block.diff[1], block.diff[0])
+
+
+def _gpu_change(block: Block) -> float:
+    return (block.times["gpu"][1] or 0) if "gpu" in block.times else 0
+
+
+def _is_same_case(one: Block, other: Block) -> bool:
+    return one.direction == other.direction and bool(one.times) == bool(other.times)
+
+
+@lru_cache(maxsize=256)
+def _fields(clock: str, round_: int, is_last: bool) -> tuple[Field, Field, Field]:
+    # A change is kept out of results: comparing two percentages by their ratio would only report noise.
+    time, change = ("value", "change") if is_last else ("retried", "retried")
+    return (
+        records.field(f"{clock}_time_change", "%", "summary", change, None, round=round_),
+        records.field(f"develop_{clock}_time", "ms", "summary", time, round=round_),
+        records.field(f"{clock}_time", "ms", "summary", time, round=round_),
+    )

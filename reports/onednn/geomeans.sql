@@ -1,0 +1,4 @@
+SELECT g.*, r.run
+FROM onednn_geomean_v1 AS g
+JOIN selected_runs AS r USING (run_id)
+ORDER BY r.sequence DESC, batch_size
