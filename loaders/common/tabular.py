@@ -61,7 +61,8 @@ class ParquetTable:
         import pyarrow.parquet
 
         try:
-            self._file = pyarrow.parquet.ParquetFile(source.entry.seekable())
+            content = source.entry.for_arrow()
+            self._file = pyarrow.parquet.ParquetFile(content if isinstance(content, str) else pa.BufferReader(content))
         except (pa.ArrowException, OSError) as error:
             raise ReadError(f"damaged or cut Parquet: {error}") from None
         self._names = [name for name in self._file.schema_arrow.names if not name.startswith("__index_level_")]

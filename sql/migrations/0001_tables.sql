@@ -16,7 +16,7 @@ CREATE TABLE stored_files (
     after_line BIGINT NOT NULL,    -- Lines up to this one belong to an earlier version of the path.
     loader VARCHAR,
     registry BIGINT NOT NULL,      -- Fingerprint of the loaders that were on offer.
-    outcome VARCHAR NOT NULL,      -- loaded, skipped or failed.
+    outcome VARCHAR NOT NULL,      -- loaded, skipped, failed or archive.
     given VARCHAR NOT NULL,        -- The load's options, as JSON.
     loaded_at TIMESTAMP NOT NULL,
     forced_at TIMESTAMP

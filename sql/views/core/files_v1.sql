@@ -7,6 +7,6 @@ SELECT
     make_timestamp(mtime_ns // 1000) AS modified_at,  -- Modification time in UTC.
     sha256,     -- Hash of the decompressed content; NULL if it was not read.
     loader,     -- Loaders that read it, separated by commas.
-    outcome,    -- loaded, skipped or failed.
+    outcome,    -- loaded, skipped, failed, or archive: its members have rows of their own.
     loaded_at   -- When it was first loaded, in UTC.
 FROM stored_files

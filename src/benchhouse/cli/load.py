@@ -22,7 +22,7 @@ _LISTED = 10
 
 
 def command(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input.")],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, archives, or - for stdin.")],
     loader: Annotated[str | None, typer.Option(metavar="NAME", help="Read every file with this loader.")] = None,
     run: Annotated[str | None, typer.Option(metavar="NAME", help="Join the files into one named run.")] = None,
     commit: Annotated[str | None, typer.Option(metavar="SHA", help="The commit that was measured.")] = None,

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..inputs.entry import Entry
+from ..inputs.entry import Entry, is_archive
 from ..inputs.source import Source
 from .given import Given
 
@@ -36,6 +37,8 @@ class Task(NamedTuple):
     entry: Entry
     known: Sequence[Known]
     """Newest first."""
+    inside: Mapping[str, Sequence[Known]] | None = None
+    """For an archive, what is known of its members."""
 
 
 class Plan(NamedTuple):
@@ -61,12 +64,17 @@ def triage(
 ) -> tuple[list[Task], list[tuple[Entry, Known]]]:
     """Split files into those to look at, and those that are untouched since these loaders last saw them."""
     tasks, untouched = [], []
+    paths: list[str] = []
     for entry in entries:
         versions = known.get(entry.path, ())
         stat = entry.size, entry.mtime_ns, entry.ctime_ns, registry
         same = next((each for each in versions if each[1:5] == stat and each.outcome != "failed"), None)
         if same and not force:
             untouched.append((entry, same))
+        elif is_archive(entry.path):
+            paths = paths or sorted(known)
+            start, end = (bisect_left(paths, entry.path + after) for after in "/0")  # "0" is the character after "/".
+            tasks.append(Task(entry, versions, {path: known[path] for path in paths[start:end]}))
         else:
             tasks.append(Task(entry, versions))
     return tasks, untouched

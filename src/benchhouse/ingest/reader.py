@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import tzinfo
 from typing import NamedTuple
 
 from ..errors import ReadError
 from ..ids import content_id
+from ..inputs.entry import Entry
 from ..inputs.source import Source
 from ..loader import Loader, Registry
 from ..records import Problem, Run, problem
@@ -40,6 +41,9 @@ class Reader(NamedTuple):
             None, None, None, 0, None, self.registry.fingerprint, "skipped", self.given.json, None,
         )  # fmt: skip
         try:
+            if task.inside is not None:
+                self._read_archive(entry, task.inside, row, batch)
+                return
             source = Source(entry)
             decided = plan(task, source, self.given, self.registry.fingerprint, self.force)
             if isinstance(decided, Known):
@@ -52,6 +56,15 @@ class Reader(NamedTuple):
         batch.problems += (
             ProblemRow(row.file_id, reading_id, position, *each) for position, (reading_id, each) in enumerate(problems)
         )
+
+    def _read_archive(self, entry: Entry, known: Mapping[str, Sequence[Known]], row: FileRow, batch: Batch) -> None:
+        from ..inputs.archives import members
+
+        with members(entry) as found:
+            for member in found:
+                self._read_file(Task(member, known.get(member.path, ())), batch)
+        # Its own row is what keeps an untouched archive from being opened again.
+        batch.files.append(row._replace(outcome="archive"))
 
     def _read_source(
         self, source: Source, decided: Plan, row: FileRow, batch: Batch

@@ -58,7 +58,8 @@ def describe_files(con: DuckDBPyConnection, summary: LoadSummary) -> None:
            FROM new_files
            LEFT JOIN (SELECT file_id, message FROM new_problems WHERE kind = 'skipped' AND reading_id IS NULL)
                USING (file_id)
-           LEFT JOIN (SELECT file_id, sum(samples) AS samples FROM new_readings GROUP BY file_id) USING (file_id)"""
+           LEFT JOIN (SELECT file_id, sum(samples) AS samples FROM new_readings GROUP BY file_id) USING (file_id)
+           WHERE outcome <> 'archive'"""
     )
     summary.files = sorted([*summary.files, *map(FileOutcome._make, outcomes.fetchall())], key=lambda each: each.path)
     problems = con.execute(

@@ -5,7 +5,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 from typing import BinaryIO
@@ -14,10 +14,9 @@ from ..errors import BenchError
 from ..project import Project, StrPath
 from ..rendering.publishing import MANIFEST, written_files
 from ..rendering.schedule import declared_outputs
-from .entry import Entry
+from .entry import TOOL_FOLDERS, Entry
 
 STDIN = "-"
-_TOOL_FOLDERS = {".git", ".hg", ".svn", "__pycache__", "node_modules", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
 
 
 def discover(paths: Iterable[StrPath], project: Project, cleanup: ExitStack) -> list[Entry]:
@@ -68,7 +67,7 @@ def _walk(root: str, project: Project) -> Iterator[Entry]:
         for child in children:
             if child.path in rendered or child.name.startswith(MANIFEST):
                 continue
-            if child.name in _TOOL_FOLDERS or child.name == own_files[0] or child.name.startswith(own_files[1]):
+            if child.name in TOOL_FOLDERS or child.name == own_files[0] or child.name.startswith(own_files[1]):
                 continue
             try:
                 if child.is_file():
@@ -90,4 +89,9 @@ def _spooled(stream: BinaryIO, cleanup: ExitStack) -> Entry:
     location = os.path.join(cleanup.enter_context(tempfile.TemporaryDirectory()), "stdin")
     with open(location, "wb") as spool:
         shutil.copyfileobj(stream, spool)
-    return Entry.at("stdin", location, os.stat(location))
+    entry = Entry.at("stdin", location, os.stat(location))
+    # An archive is known by its name, which a pipe lacks. Damage is reported when the entry is read.
+    with suppress(Exception), entry.open() as content:
+        start = content.read(262)
+        entry.path += ".zip" if start.startswith(b"PK\3\4") else ".tar" if start[257:] == b"ustar" else ""
+    return entry

@@ -4,10 +4,25 @@ from __future__ import annotations
 
 import io
 import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
-_COMPRESSED = (".gz", ".zst", ".bz2")
+from ..errors import ReadError
+from .compression import MAX_EXPANSION, SUFFIXES, decompressed, expansion_limit, without_suffix
+
+TOOL_FOLDERS = frozenset(
+    {".git", ".hg", ".svn", "__pycache__", "__MACOSX", "node_modules", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
+)
+_ARCHIVE = re.compile(r"(?i)\.(?:zip|tar(?:\.(?:gz|zst|bz2|xz))?|tgz|tzst|tbz2?|txz)$")
+_BLOCK = 4 << 20
+
+
+def is_archive(path: str) -> bool:
+    """By name only: wheels, spreadsheets and model checkpoints are zip files too."""
+    return bool(_ARCHIVE.search(path[-8:]))
 
 
 @dataclass(slots=True)
@@ -26,31 +41,39 @@ class Entry:
     @property
     def plain_path(self) -> str:
         """The path without a compression suffix."""
-        return os.path.splitext(self.path)[0] if self.path.endswith(_COMPRESSED) else self.path
+        return without_suffix(self.path)
 
-    def open(self) -> BinaryIO:
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
         """The content, decompressed."""
-        if self.location.endswith(_COMPRESSED):
-            import pyarrow as pa
+        with open(self.location, "rb") as stream:
+            yield decompressed(stream)
 
-            return cast(BinaryIO, pa.input_stream(self.location, compression="detect"))
-        return open(self.location, "rb")
-
-    def seekable(self) -> BinaryIO:
-        """The content, for a format that is read from its end."""
-        if not self.location.endswith(_COMPRESSED):
-            return self.open()
+    def blocks(self, length: int | None = None) -> Iterator[bytes]:
+        """The content, or its first `length` bytes, a few megabytes at a time."""
+        position = 0
         with self.open() as stream:
-            return io.BytesIO(stream.read())
+            while block := stream.read(_BLOCK if length is None else min(_BLOCK, length - position)):
+                position += len(block)
+                if position > expansion_limit(self.size):
+                    raise ReadError(f"expands to more than the limit of {MAX_EXPANSION} times its size")
+                yield block
+
+    def for_arrow(self) -> str | bytes:
+        """A path that holds the content as it is, or else the content: for a format that is read from its end."""
+        with self.open() as stream:
+            if isinstance(stream, io.BufferedReader):
+                return self.location
+        return b"".join(self.blocks())
 
     def sibling(self, name: str) -> Entry | None:
         """The file at a path relative to this one's folder, compressed or not."""
-        for suffix in ("", *_COMPRESSED):
-            path, location = (_beside(each, name + suffix) for each in (self.path, self.location))
-            if os.path.isfile(location):
-                return Entry.at(path, location, os.stat(location))
-        return None
+        return next(filter(None, (self._beside(name + suffix) for suffix in ("", *SUFFIXES))), None)
+
+    def _beside(self, name: str) -> Entry | None:
+        location = beside(self.location, name)
+        return Entry.at(beside(self.path, name), location, os.stat(location)) if os.path.isfile(location) else None
 
 
-def _beside(path: str, name: str) -> str:
+def beside(path: str, name: str) -> str:
     return os.path.normpath(os.path.join(os.path.dirname(path), name))

@@ -13,10 +13,8 @@ from ..records import Run
 from .entry import Entry
 from .text import clean, looks_like_text, whole_lines
 
-BLOCK = 4 << 20
 HEAD = 64 << 10
 MAX_WHOLE_TEXT = 1 << 30
-MAX_EXPANSION = 2000  # Repetitive logs shrink a few hundred times.
 
 
 class Digest(NamedTuple):
@@ -79,23 +77,14 @@ class Source:
         """A few megabytes of whole lines at a time, each with the number of its first line."""
         return iter([(1, self.text)]) if self._is_short else self._decoded()
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line with its number, and without its line end."""
-        for first, text in self.chunks():
+    def lines(self, keep_times: bool = False) -> Iterator[tuple[int, str]]:
+        """Each line with its number, and without its line end. `keep_times` leaves CI timestamps in place."""
+        for first, text in self._decoded(keep_times) if keep_times else self.chunks():
             yield from enumerate(text.removesuffix("\n").split("\n"), first)
 
     def blocks(self) -> Iterator[bytes]:
         """The content as bytes. It ends where it did when it was hashed, even if the file is still growing."""
-        if self._is_short:
-            yield self._start
-            return
-        position = 0
-        with self.entry.open() as stream:
-            while block := stream.read(BLOCK if self._length is None else min(BLOCK, self._length - position)):
-                position += len(block)
-                if position > max(MAX_EXPANSION * self.entry.size, MAX_WHOLE_TEXT):
-                    raise ReadError(f"expands to more than the limit of {MAX_EXPANSION} times its size")
-                yield block
+        return iter([self._start]) if self._is_short and self.is_text else self.entry.blocks(self._length)
 
     def sibling(self, name: str) -> Source | None:
         """A file beside this one, for a format that keeps part of its meaning there."""
@@ -119,10 +108,10 @@ class Source:
     def sha256(self) -> str:
         return self.digest.sha256
 
-    def _decoded(self) -> Iterator[tuple[int, str]]:
+    def _decoded(self, keep_times: bool = False) -> Iterator[tuple[int, str]]:
         first = 1
         for piece in whole_lines(self.blocks()):
-            text, ci_time = clean(piece)
+            text, ci_time = clean(piece, keep_times)
             self.ci_time = self.ci_time or ci_time
             following = first + text.count("\n")
             if not piece.endswith("\n"):

@@ -11,10 +11,12 @@ from ..errors import ReadError
 
 MAX_LINE = 512 << 20  # A JSON result with every request in it is one line.
 
-_ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([AB0])")
+# Jenkins' hidden notes, colours and cursor moves, links and Buildkite's timestamps, and character sets.
+_ESCAPE = re.compile(r"\x1b(?:\[8mha:[^\x1b\n]*|\[[0-?]*[ -/]*[@-~]|[\]_][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([AB0]|[78=>])")
 _ISO = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z"
-# GitHub Actions and Azure, GitLab with its stream number, and Jenkins.
-_CI_TIME = re.compile(rf"\n(?:({_ISO})(?: \d\d[OE][ +]| |(?=\n))|\[({_ISO})\] ?)")
+# GitHub Actions and Azure, GitLab with its stream number, Jenkins, and `gh run view --log` with its job and step.
+_JOB_AND_STEP = r"(?:[^\t\n]{1,300}+\t){2}(?=.{19}\.\d{7}Z)"
+_CI_TIME = re.compile(rf"\n(?:({_ISO})(?: \d\d[OE][ +]| |(?=\n))|\[({_ISO})\] ?|{_JOB_AND_STEP}({_ISO}) )")
 _CI_TIME_WINDOW = 1 << 16
 _CONTROL = bytes([*range(7), *range(14, 27), *range(28, 32)])
 
@@ -30,9 +32,12 @@ codecs.register_error("windows-1252", _as_windows_1252)
 
 def looks_like_text(head: bytes) -> bool:
     """Real logs hold the odd NUL, so only a large share of control bytes marks a file as binary."""
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return True
+    if b"\0\0\0" in head[1:8] and head[0]:  # A length, as before the long JSON header of safetensors weights.
+        return False
     sample = head[:8192]
-    control = len(sample) - len(sample.translate(None, _CONTROL))
-    return control * 20 <= len(sample) or head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return (len(sample) - len(sample.translate(None, _CONTROL))) * 20 <= len(sample)
 
 
 def whole_lines(blocks: Iterable[bytes]) -> Iterator[str]:
@@ -55,12 +60,13 @@ def whole_lines(blocks: Iterable[bytes]) -> Iterator[str]:
         yield rest
 
 
-def clean(text: str) -> tuple[str, str | None]:
+def clean(text: str, keep_times: bool = False) -> tuple[str, str | None]:
     """Whole lines without colour codes, NULs, stray BOMs and CI timestamps; and the first such timestamp."""
     if "\x1b" in text:
         text = _ESCAPE.sub("", text)
     text = text.replace("\0", "").replace("\ufeff", "")
-    stamp = _CI_TIME.search("\n" + text[:_CI_TIME_WINDOW])
-    if not stamp:
+    start = text[:_CI_TIME_WINDOW]
+    stamp = "Z" in start and _CI_TIME.search("\n" + start)
+    if not stamp or keep_times:
         return text, None
-    return _CI_TIME.sub("\n", "\n" + text)[1:], stamp[1] or stamp[2]
+    return _CI_TIME.sub("\n", "\n" + text)[1:], stamp[1] or stamp[2] or stamp[3]
