@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -16,13 +16,13 @@ from ..loader import Registry
 from ..project import Project, StrPath
 from ..warehouse import access
 from .given import Given
-from .plan import Known, Task, known_files, triage
+from .plan import Known, known_files, triage
 from .summary import FileOutcome, LoadSummary, describe_files, describe_runs
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-Progress = Callable[[Sequence[Task]], Iterable[Task]]
+    from .parallel import Progress
 
 
 def load(
@@ -86,12 +86,14 @@ def ingest(
 ) -> LoadSummary:
     """Load files into a writable connection. The summary's `written` says whether its tables changed."""
     from . import store
+    from .parallel import read_all
     from .reader import Reader
 
     tasks, untouched = triage(entries, known_files(con), registry.fingerprint, force)
     summary = _summary_of(untouched)
     store.begin(con)
-    Reader(registry, given, project.zone, force).read(progress(tasks), lambda tables: store.add_batch(con, tables))
+    reader = Reader(registry, given, project.zone, force)
+    read_all(reader, project, tasks, lambda tables: store.add_batch(con, tables), progress)
     describe_files(con, summary)
     if store.has_news(con):
         store.finish(con, now(), force)
