@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import json
-import re
 from array import array
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from functools import lru_cache
@@ -13,6 +11,7 @@ from math import isfinite
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from .ids import content_id
+from .storable import as_json, storable
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -23,46 +22,6 @@ Severity = Literal["error", "warning", "info"]
 
 _HELD_SAMPLES = 250_000  # A run passes its samples on in pieces of this size, so large files stream.
 _MESSAGE_LENGTH = 400
-_SECRET_NAME = re.compile(
-    r"(?i)api[-_]?key|secret|passw(or)?d|credential|authorization|(?:^|[-_.])(?:hf|auth|access)[-_]?token$"
-)
-_SECRET_VALUE = re.compile(
-    r"""(?ix) (
-        (?: api[-_]?key | secret(?:[-_]\w{1,12}){0,2} | passw(?:or)?d | (?:hf|hub|auth|access|api|gh|github)[-_]?token
-          | [?&]token ) ['"]? (?:=|:\ ?) ['"]?
-        | --(?: [\w-]{0,20}api[-_]?key | password | (?:hf-|auth-|access-)?token ) [=\ ] ['"]?
-        | \b(?:bearer|authorization:\ ?(?:basic|token))\  | ://[^/\s:@]{1,64}:(?=[^/\s@]{1,256}@)
-    ) [^\s'",&@]+"""
-)
-_encode = json.JSONEncoder(sort_keys=True, ensure_ascii=False, separators=(",", ":")).encode
-
-
-@lru_cache(maxsize=4096)
-def storable(text: str) -> str:
-    """Text with secrets masked, and with the lone surrogates that JSON escapes can produce replaced."""
-    return _SECRET_VALUE.sub(r"\1***", text).encode(errors="replace").decode()
-
-
-def as_json(pairs: Mapping[str, object]) -> str:
-    """Params, labels or context as JSON with sorted keys. Missing values and secrets are left out.
-
-    Every value becomes text, so that `4`, `4.0` and `"4"` from a tool's console and JSON output agree.
-    """
-    kept = filter(None, (_pair(key, _as_text(value)) for key, value in pairs.items() if value is not None))
-    return _encode(dict(kept))
-
-
-@lru_cache(maxsize=4096)
-def _pair(key: str, text: str) -> tuple[str, str] | None:
-    return (storable(key), storable(text)) if text and not _SECRET_NAME.search(key) else None
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, bool | list | dict):
-        return _encode(value)
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value)
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -12,8 +12,8 @@ from ..errors import BenchError, ReadError
 from ..ids import content_id
 from ..inputs.times import now
 from ..project import Project, StrPath
-from ..records import storable
 from ..selectors import select
+from ..storable import storable
 from ..warehouse import access
 from .scope import Scope, moment
 

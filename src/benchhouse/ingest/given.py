@@ -6,7 +6,7 @@ import json
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from ..records import as_json
+from ..storable import as_json
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from ..ids import content_id
 from ..inputs.source import Source
 from ..inputs.times import in_utc, parse_time, time_in_path
 from ..loader import Loader
-from ..records import Columns, Field, Run, as_json, storable
+from ..records import Columns, Field, Run
+from ..storable import as_json, storable
 from .batch import Batch, ReadingRow
 from .plan import Plan
 
