@@ -14,6 +14,7 @@ WITH known (spellings, base, multiplier, divisor) AS (
         ('B byte bytes', 'B', 1e0, 1e0),
         ('kB KB kbytes kilobytes', 'B', 1e3, 1e0),
         ('MB mbytes megabytes', 'B', 1e6, 1e0),
+        ('cGB', 'B', 1e7, 1e0),
         ('GB gbytes gigabytes', 'B', 1e9, 1e0),
         ('TB terabytes', 'B', 1e12, 1e0),
         ('KiB kiB', 'B', 1024e0, 1e0),
