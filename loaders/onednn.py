@@ -17,7 +17,7 @@ from benchhouse.records import Case, Run
 from .common.models import model_names, subject_of
 from .common.numbers import NUMBER, number
 from .common.statistics import summary
-from .common.timings import Spread
+from .common.timings import spread
 
 _SETTINGS = re.compile(r"BATCH=(\d{1,9}), ONEDNN=(\d{1,9})")
 _COMMAND = re.compile(r"(?:^|\s)\++ (?!echo |export )\S")
@@ -37,15 +37,20 @@ class _Attempt:
     flags: dict[str, str]
     is_traced: bool = False
     has_header: bool = False
-    spreads: list[Spread] = field(default_factory=list)
+    spreads: list[tuple[str, int]] = field(default_factory=list)
     timing: str = ""
     failure: str = "no timing was printed"
+
+    def is_tensorflow(self) -> bool:
+        """TensorFlow Lite's tool has the same name and flags."""
+        has_evidence = bool(self.timing) or self.has_header or self.settings[0] is not None
+        return has_evidence and not self.flags.get("graph", "").endswith("lite")
 
 
 @loader("onednn", markers=("benchmark_model.cc", "ONEDNN=", "no stats: "))
 def read(source: Source) -> None:
     attempts, batch_sizes = _attempts(source)
-    attempts = [each for each in attempts if not each.flags.get("graph", "").endswith("lite")]
+    attempts = [each for each in attempts if each.is_tensorflow()]
     if not attempts:
         return
     run = source.run()
@@ -99,7 +104,7 @@ def _attempts(source: Source) -> tuple[list[_Attempt], set[int]]:
                 current.has_header = True
                 current.flags |= {} if current.is_traced else {_FLAG_OF[match[1]]: match[2]}
         elif current and " count=" in text:
-            current.spreads.append(Spread(text, line))
+            current.spreads.append((text, line))
         elif current and (" E " in text or "failed" in text):
             current.failure = text.partition("] ")[2] or text
     return attempts, batch_sizes
@@ -121,6 +126,9 @@ def _record(run: Run, case: Case, attempt: _Attempt, is_cut: bool) -> None:
         case.warn("the time is 0, so nothing was measured", line, "zero_time")
         return
     # Statistics are printed for the warm-up, if there is one, then without and with per-node timing.
-    count = attempt.spreads[-2].record(case) if len(attempt.spreads) > 1 else None
+    statistics, statistics_line = attempt.spreads[-2] if len(attempt.spreads) > 1 else ("", line)
+    count, figures = spread(statistics)
+    for what, figure in figures.items():
+        case.add(what, number(figure, statistics_line), statistics_line)
     for name, value in printed.items():
         case.add(summary("latency", "us", _STATISTIC_OF[name]), value or None, line, count if name == "no stats" else 0)

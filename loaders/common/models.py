@@ -1,5 +1,6 @@
 """Names for models that a tool knows only by the path of a file."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -33,4 +34,4 @@ def model_name(path: str) -> str:
 
 def subject_of(source: Source) -> str:
     """The `source` param of results whose file does not say what was measured."""
-    return without_dates(source.path)
+    return without_dates(posixpath.splitext(source.path)[0]) or source.path

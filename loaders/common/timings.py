@@ -1,27 +1,19 @@
 """The line of statistics that TensorFlow's and TensorFlow Lite's benchmark_model both print, in microseconds."""
 
 import re
-from typing import NamedTuple
 
-from benchhouse.records import Case
+from benchhouse.records import Field
 
-from .numbers import NUMBER, number
+from .numbers import NUMBER
 from .statistics import summary
 
-_PAIR = re.compile(rf"\b(count|min|max|std|median|p\d+)=({NUMBER})")
+_COUNT = re.compile(r"\bcount=(\d{1,15}) ")
+_SPREAD = re.compile(rf"\b(min|max|std|median|p\d+)=({NUMBER})(?=\s|$)")
 
 
-class Spread(NamedTuple):
-    """`count=9 first= curr= min= max= avg= std=`, or only `count=1 curr=` when all timings were equal."""
-
-    text: str
-    line: int
-
-    def record(self, case: Case) -> int:
-        """Record the spread of the case's latency, and give the number of inferences behind it."""
-        printed = {name: number(value, self.line) for name, value in _PAIR.findall(self.text)}
-        count = int(min(printed.pop("count", None) or 0, 1e15))
-        for name, value in printed.items():
-            # Only newer versions print a median. Were it the result, an upgrade would look like a change.
-            case.add(summary("latency", "us", "middle" if name == "median" else name), value, self.line)
-        return count
+def spread(text: str) -> tuple[int | None, dict[Field, str]]:
+    """The count and spread in `count=9 first= curr= min= max= avg= std=`; equal timings give only `count=9 curr=`."""
+    count = _COUNT.search(text)
+    # Only newer versions print a median. Were it the result, an upgrade would look like a change.
+    printed = {"middle" if name == "median" else name: value for name, value in _SPREAD.findall(text)}
+    return int(count[1]) if count else None, {summary("latency", "us", name): value for name, value in printed.items()}

@@ -1,0 +1,96 @@
+"""Console logs in which a tool is started several times, each time on one model.
+
+An invocation is held until the log ends, since only then is it known whether it failed and what else ran.
+Invocations with one model and the same settings are samples of one series.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from benchhouse.errors import ReadError
+from benchhouse.inputs.source import Source
+from benchhouse.records import Field, Run, as_json, storable
+
+from .models import model_names, subject_of
+from .numbers import number
+from .table import Table
+
+MAY_BE_CUT = "the last line has no line end, so its last number may be cut short and was not stored"
+_OUTPUT_OPTION = re.compile(r"(?<!\S)(?:--(?:save|export|dump)\S*|-f \S+)|[|>].*")
+
+
+@dataclass
+class Invocation:
+    line: int
+    model: str | None = None
+    """A name or a path. Without one, the log's path says what was measured."""
+    command: str = ""
+    params: dict[str, object] = field(default_factory=dict)
+    labels: dict[str, object] = field(default_factory=dict)
+    started_at: datetime | None = None
+    numbers: dict[Field, tuple[str, int]] = field(default_factory=dict)
+    """As printed, with their lines."""
+    count: int | None = None
+    """How many inferences the means and medians cover."""
+    failure: tuple[str, int] | None = None
+    failure_kind: str = "failed"
+    warnings: list[tuple[str, int, str]] = field(default_factory=list)
+
+    def add(self, what: Field, text: str, line: int, is_cut: bool = False) -> None:
+        """Hold a number. One that is printed twice counts once."""
+        if is_cut:
+            self.warnings.append((MAY_BE_CUT, line, "cut"))
+        else:
+            self.numbers.setdefault(what, (text, line))
+
+
+def may_be_cut(table: Table, line: int, column: str) -> bool:
+    """Whether a cell ends a file that has no final line end, with no closing quote to show that it is whole."""
+    source = table.source
+    return line == source.cut_line and column == table.columns[-1] and not source.cut_text.endswith('"')
+
+
+def record(source: Source, tool: str, invocations: Iterable[Invocation]) -> list[Run]:
+    """Record invocations, as one run for each set of hardware and versions."""
+    invocations = [each for each in invocations if each.numbers or each.failure or each.warnings]
+    names = model_names(each.model for each in invocations if each.model)
+    runs: dict[str, Run] = {}
+    alike: dict[tuple[str, str | None, str], list[Invocation]] = defaultdict(list)
+    labels: dict[str, object] = {}
+    for each in invocations:
+        labels = labels | each.labels  # One that fails early has not yet named its hardware.
+        if (hardware := as_json(labels)) not in runs:
+            runs[hardware] = source.run()
+            runs[hardware].labels, runs[hardware].started_at = labels, each.started_at
+        alike[hardware, names.get(each.model or ""), as_json(each.params)].append(each)
+    for (hardware, name, _), group in alike.items():
+        words = Counter(word for each in group if each.command for word in set(_options(each)))
+        commands = sum(bool(each.command) for each in group)
+        for part, each in enumerate(group, 1):
+            # Options that no param covers still make a difference, and two unnamed models are not known to be one.
+            options = " ".join(word for word in _options(each) if words[word] < commands)
+            unnamed = {} if name else {"source": subject_of(source), "part": part if part > 1 else None}
+            _record(runs[hardware], name or tool, {**unnamed, **each.params, "options": options}, each)
+    return list(runs.values())
+
+
+def _options(each: Invocation) -> list[str]:
+    """The command's words, less those that only name its output. Secrets are masked while their flags are there."""
+    return _OUTPUT_OPTION.sub("", storable(each.command)).split()
+
+
+def _record(run: Run, name: str, params: dict[str, object], each: Invocation) -> None:
+    case = run.case(name, **params)
+    if each.failure:
+        case.failed(*each.failure, each.failure_kind)
+        return
+    for warning in each.warnings:
+        case.warn(*warning)
+    for what, (text, line) in each.numbers.items():
+        try:
+            case.add(what, number(text, line), line, each.count if what.statistic in ("mean", "median") else None)
+        except ReadError as error:
+            run.damaged(str(error), line, case)
