@@ -1,5 +1,6 @@
 """The Jinja environment of one output format, and errors that name the template and line."""
 
+import html
 import json
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
@@ -51,7 +52,7 @@ class Templates(jinja2.Environment):
         )
         self.tests["drawable"] = geometry.drawable
         self.globals.update(
-            lay_out=tables.lay_out, columns=columns, geometry=geometry, asset=asset, charts=_Charts(self)
+            lay_out=tables.lay_out, html_rows=html_rows, columns=columns, geometry=geometry, asset=asset, charts=_Charts(self)
         )
 
     def getattr(self, obj: Any, attribute: str) -> Any:
@@ -115,10 +116,19 @@ def columns(
 ) -> tuple[list[str], list[tables.Row], list[bool]]:
     """A table's headers, its rows, and which columns are numbers. `sparse` drops the columns that are empty."""
     held, text = list(rows), range(left) if isinstance(left, int) else left
+    if uneven := next((row for row in held if len(row) != len(headers)), None):
+        raise ValueError(f"a table has {len(headers)} headers and a row of {len(uneven)} cells")
     kept = [n for n in range(len(headers)) if not sparse or any(row[n] not in (None, "") for row in held)]
     if len(kept) < len(headers):
         held = [[row[n] for n in kept] for row in held]
     return [headers[n] for n in kept], held, [n not in text for n in kept]
+
+
+def html_rows(rows: Iterable[tables.Row], right: Sequence[bool]) -> Markup:
+    """A table's body. A loop in a template takes five times as long, and tables are most of a site."""
+    tags = ['<td class="n">' if is_number else "<td>" for is_number in right]
+    lines = ("".join([f"{tag}{_as_html(cell)}</td>" for tag, cell in zip(tags, row, strict=True)]) for row in rows)
+    return Markup("".join([f"<tr>{line}</tr>\n" for line in lines]))
 
 
 def percent(change: float | None) -> str:
@@ -140,6 +150,10 @@ def moment(time: datetime | None) -> str:
 def pairs(document: str | None) -> str:
     """Params or labels as `key=value, key=value`."""
     return ", ".join(f"{key}={value}" for key, value in json.loads(document or "{}").items())
+
+
+def _as_html(cell: object) -> str:
+    return cell if isinstance(cell, Markup) else html.escape(str(_printable(cell)))
 
 
 def _printable(value: object) -> object:
