@@ -8,6 +8,11 @@ SELECT *, row_number() OVER (PARTITION BY series_id, track ORDER BY position) AS
 FROM history_points_v1
 WHERE series_id IN (FROM history_series);
 
+CREATE OR REPLACE TEMP TABLE history_ends AS
+SELECT series_id, track, count(*) AS points, arg_max(value, point) AS newest, arg_max(sequence, point) AS sequence
+FROM history_values
+GROUP BY series_id, track;
+
 CREATE OR REPLACE TEMP TABLE history_steps AS
 SELECT c.*, t.track, c.verdict = 'regressed' AND c.status = 'open' AND NOT c.reverted AS is_open_regression
 FROM change_points_v1 AS c
@@ -15,10 +20,10 @@ JOIN history_tracks AS t ON t.branch IS NOT DISTINCT FROM c.branch AND t.machine
 WHERE series_id IN (FROM history_series);
 
 CREATE OR REPLACE TEMP TABLE history_drifts AS
-SELECT d.*, t.track
+SELECT d.*, t.track, NOT d.muted AND d.last_point = e.points AS is_open
 FROM drift_v1 AS d
 JOIN history_tracks AS t ON t.branch IS NOT DISTINCT FROM d.branch AND t.machine IS NOT DISTINCT FROM d.machine
-WHERE series_id IN (FROM history_series);
+JOIN history_ends AS e USING (series_id, track);
 
 CREATE OR REPLACE TEMP TABLE history_stale AS
 SELECT s.*, t.track
@@ -33,7 +38,7 @@ WITH findings AS (
         status = 'open' AND NOT reverted AS is_open
     FROM history_steps
     UNION ALL
-    SELECT series_id, track, 'drift', verdict, drift_pct, started_at, NOT muted FROM history_drifts
+    SELECT series_id, track, 'drift', verdict, drift_pct, started_at, is_open FROM history_drifts
     UNION ALL
     SELECT series_id, track, 'stale', NULL, NULL, last_seen_at, NOT muted FROM history_stale
 ),
@@ -46,11 +51,6 @@ pressing AS (
     END AS urgency
     FROM findings
     QUALIFY row_number() OVER (PARTITION BY series_id, track ORDER BY urgency, found_at DESC, finding, change_pct) = 1
-),
-ends AS (
-    SELECT series_id, track, count(*) AS points, arg_max(value, point) AS newest, arg_max(sequence, point) AS sequence
-    FROM history_values
-    GROUP BY series_id, track
 )
 SELECT
     h.*, r.started_at, t.branch, t.machine, e.benchmark, e.params, e.metric, e.unit, e.better,
@@ -59,7 +59,7 @@ SELECT
         ORDER BY p.urgency, p.found_at DESC, abs(p.change_pct) DESC NULLS FIRST, h.points DESC,
             e.benchmark, e.params, e.metric, series_id, track
     ) AS rank
-FROM ends AS h
+FROM history_ends AS h
 JOIN runs_v1 AS r USING (sequence)
 JOIN history_tracks AS t USING (track)
 JOIN series_v1 AS e USING (series_id)

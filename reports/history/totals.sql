@@ -6,6 +6,6 @@ SELECT
     (SELECT count(*) FROM history_tracks) AS tracks,
     (SELECT count(*) FROM history_steps) AS steps,
     (SELECT count(*) FROM history_steps WHERE is_open_regression) AS regressions,
-    (SELECT count(*) FROM history_drifts WHERE verdict = 'regressed' AND NOT muted) AS drifting,
+    (SELECT count(*) FROM history_drifts WHERE verdict = 'regressed' AND is_open) AS drifting,
     (SELECT count(*) FROM history_stale) AS stale,
     (SELECT count(*) FROM history_stale WHERE NOT muted) AS unmuted_stale

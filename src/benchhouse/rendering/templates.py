@@ -52,7 +52,12 @@ class Templates(jinja2.Environment):
         )
         self.tests["drawable"] = geometry.drawable
         self.globals.update(
-            lay_out=tables.lay_out, html_rows=html_rows, columns=columns, geometry=geometry, asset=asset, charts=_Charts(self)
+            lay_out=tables.lay_out,
+            html_rows=html_rows,
+            columns=columns,
+            geometry=geometry,
+            asset=asset,
+            charts=_Charts(self),
         )
 
     def getattr(self, obj: Any, attribute: str) -> Any:
@@ -102,7 +107,7 @@ def located_errors(folder: Path) -> Iterator[None]:
         frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename.endswith(".j2")]
         own = [each for each in frames if Path(each.filename).is_relative_to(folder)] or frames
         where = f"{own[-1].filename}:{own[-1].lineno}" if own else folder
-        cause = f"there is no template {error}" if type(error) is jinja2.TemplateNotFound else str(error)
+        cause = f"there is no template {error.name}" if type(error) is jinja2.TemplateNotFound else str(error)
         cause = cause.replace("'dict object' has no attribute", "the row has no column")
         raise BenchError(f"{where}: {cause.rstrip('.')}.") from None
 
