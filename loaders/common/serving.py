@@ -1,0 +1,102 @@
+"""Records one serving result, whether it was printed or saved as JSON."""
+
+import posixpath
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from benchhouse.records import Case, Field, Run
+
+from . import serving_settings as settings
+from .serving_metrics import field_of
+from .serving_settings import FASTDEPLOY, SGLANG, Options
+
+# Tools print 0.00 for what they could not time: a reply in one piece has no time between tokens.
+_TIMED = ("ttft_ms", "tpot_ms", "itl_ms", "e2el_ms", "s_decode")
+_PRINTS_AS_ZERO = 0.005
+_PRINTED_UNLESS_ZERO = ("total_input_vision_tokens", "rtfx")
+_TOTALS = ("completed", "duration", "total_input_tokens", "total_output_tokens", "output_throughput")
+_SIGNATURE = (*_TOTALS, *(f"{each}_{stem}" for stem in _TIMED[:4] for each in ("mean", "median", "p99")))
+# These are all that every version of SGLang both prints and saves.
+_SGLANG_SIGNATURE = (*_TOTALS, "mean_e2el_ms", "median_e2el_ms", "median_ttft_ms", "median_itl_ms")
+
+
+def open_case(run: Run, path: str, tool: str, options: Options, numbers: Mapping[str, float]) -> Case:
+    """Label the run, and give the case that its settings name."""
+    named = settings.named_settings(path, options.get("result_filename"), options.get("output_file"))
+    extras, labels = settings.split_extras(named | options.get("extras", {}))
+    params = (
+        settings.load_params(options) | settings.workload_params(tool, options, numbers) | options.get("workload", {})
+    )
+    run.labels = labels | {
+        key: value for key, value in settings.stated_workload(options).items() if value != params.get(key)
+    }
+    run.commit = next((str(labels[key]) for key in ("commit", "git_commit", "commit_sha") if key in labels), None)
+    model = str(options.get("model") or "")
+    if tool == FASTDEPLOY:
+        run.zone, model = fastdeploy_zone(), model.rstrip("/").rpartition("/")[2]
+    else:
+        params["backend"] = options.get("endpoint_type") or options.get("backend")
+    if tool == SGLANG:  # Its JSON omits the number of prompts, which sets the load only if nothing else does.
+        is_burst = not (params["max_concurrency"] or params["request_rate"])
+        params["num_prompts"] = numbers.get("completed") if is_burst else None
+    params |= {
+        "tool": tool,
+        "label": options.get("label") or options.get("tag"),
+        "ramp_up": options.get("ramp_up_strategy"),
+        "source": None if model else settings.subject_of(path),
+    }
+    return run.case(model or tool, **(extras | {key: value for key, value in params.items() if value is not None}))
+
+
+def fastdeploy_zone() -> ZoneInfo:
+    """The zone that FastDeploy's shell scripts set for the times in their file names."""
+    return ZoneInfo("Asia/Shanghai")
+
+
+def profile_handle(client_log: str) -> str:
+    """The name by which a FastDeploy profile log finds the run of the client log with this file name."""
+    return f"{FASTDEPLOY}:{posixpath.splitext(client_log)[0]}"
+
+
+def execution_key(tool: str, numbers: Mapping[str, float]) -> tuple[object, ...]:
+    """The main figures at the console's precision, on which two real executions never agree."""
+    keys = _SGLANG_SIGNATURE if tool == SGLANG else _SIGNATURE
+    return (tool, *(round(numbers[key], 2) + 0.0 if key in numbers else None for key in keys))
+
+
+def record(case: Case, numbers: Mapping[str, float], lines: Iterable[int], line: int, asked: object = None) -> bool:
+    """Store the numbers, each from its line, and say whether the run succeeded. `asked` is the requests sent."""
+    completed = numbers.get("completed")
+    if completed == 0:
+        case.failed("no request succeeded", line)
+        return False
+    if numbers.get("total_output_tokens") == 0 and not numbers.get("mean_ttft_ms"):
+        case.failed("no request generated a token", line)
+        return False
+    untimed, add = [], case.add
+    for (what, is_timed), value, at in zip(_fields(tuple(numbers)), numbers.values(), lines, strict=True):
+        if value < _PRINTS_AS_ZERO and what:
+            if is_timed:
+                untimed.append(f"{what.metric} {what.statistic}".removesuffix(" value"))
+            if is_timed or what.metric in _PRINTED_UNLESS_ZERO:
+                continue
+        if what:
+            add(what, value, at)
+    if untimed:
+        case.warn(f"printed as zero, so not measured and not stored: {', '.join(untimed)}", line, "unmeasured")
+    if numbers.get("failed") or (completed and completed < (settings.positive(asked) or 0)):
+        case.warn("not every request is counted: the figures cover the successful ones", line, "failed_requests")
+    return True
+
+
+@lru_cache(maxsize=256)
+def _fields(keys: tuple[str, ...]) -> list[tuple[Field | None, bool]]:
+    """Each key's field, and whether zero means that it was not measured. A P50 beside a median is the same number."""
+    return [
+        (
+            None if key.startswith("p50_") and f"median{key[3:]}" in keys else field_of(key),
+            key.endswith(_TIMED) and not key.startswith("std_"),
+        )
+        for key in keys
+    ]
