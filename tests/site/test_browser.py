@@ -8,7 +8,14 @@ import pytest
 from site_support import render_site
 from support import ROOT, House
 
-QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"]  # fmt: skip
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 MIXED = """{% call ui.page("Mixed") %}{{ ui.table(["Name", "Time", "Ratio"], [
     ["case10", 0.0012 | scaled("s"), ui.toned("3x slower", "bad", 0.33)],
     ["case2", none, ui.toned("2x faster", "good", 2)],

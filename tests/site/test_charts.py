@@ -9,7 +9,6 @@ from benchhouse.rendering import geometry
 from benchhouse.rendering.templates import Templates
 from site_support import HOSTILE, Page
 
-
 HTML = Templates("html")
 
 

@@ -115,11 +115,20 @@ def test_extreme_values_are_drawn(house):
 @pytest.fixture
 def hostile(house):
     lines = [
-        {"time": f"2025-01-{day + 1:02}", "benchmark": name, "metric": name, name: name, "run": f"{name}{day}", "commit": f"{day}{name}", "value": step(day) + repeat / 100, "unit": "ms"}
+        {
+            "time": f"2025-01-{day + 1:02}",
+            "benchmark": name,
+            "metric": name,
+            name: name,
+            "run": f"{name}{day}",
+            "commit": f"{day}{name}",
+            "value": step(day) + repeat / 100,
+            "unit": "ms",
+        }
         for day in range(20)
         for name in HOSTILE
         for repeat in range(10 if day == 19 else 1)
-    ]  # fmt: skip
+    ]
     house.write("logs/<b>x.jsonl", "".join(json.dumps(line) + "\n" for line in lines))
     house.load("logs", branch=HOSTILE[0], labels={"machine": HOSTILE[1], HOSTILE[0]: HOSTILE[-1]})
     return house
