@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from itertools import repeat
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, repeat
 from typing import Any
 
 from benchhouse.errors import ReadError
@@ -13,6 +13,7 @@ _START = re.compile(r"""\s*(?:\{\s*["}]|\[\s*[{\]])""")
 _SPACE = re.compile(r"\s*")
 _NEXT_DOCUMENT = re.compile(r"\n(?=[{\[])")
 _ITEM_OR_LINE_END = re.compile(r"[^\s,:\[\]]+|\n")
+_LINES_AT_ONCE = 256
 _decode = json.JSONDecoder().raw_decode
 
 
@@ -90,6 +91,30 @@ def documents(
         raise errors[0]
     for each in errors:
         (damaged or source.run().damaged)(str(each), each.line or line)
+
+
+def json_lines(source: Source, damaged: Callable[[str, int], None]) -> Iterator[tuple[int, Any]]:
+    """The document on each line, with its number, for files too long to hold as text."""
+
+    def parse(first: int, lines: list[str]) -> Iterable[tuple[int, Any]]:
+        # Many lines at once parse three times as fast. Halving finds the one that does not.
+        try:
+            parsed = json.loads(f"[{','.join(lines)}]")
+            if len(parsed) == len(lines):
+                return enumerate(parsed, first)
+            error = "damaged or cut JSON: more than one value on the line"
+        except (ValueError, RecursionError) as cause:
+            error = str(_located(cause, first, True))
+        if half := len(lines) // 2:
+            return chain(parse(first, lines[:half]), parse(first + half, lines[half:]))
+        if lines[0].strip():
+            damaged(error, first)
+        return ()
+
+    for first, text in source.chunks():
+        lines = text.split("\n")
+        for start in range(0, len(lines), _LINES_AT_ONCE):
+            yield from parse(first + start, lines[start : start + _LINES_AT_ONCE])
 
 
 def _located(error: Exception, line: int, has_more: bool) -> ReadError:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 RUN_COLUMNS = ("run", "commit", "time")
+FAILED = "Failed"
+"""A column whose text, where there is any, says why the row has no number. No `column_name` has a capital."""
 _LISTED = 100
 _COMPARED = 2000
 _DIRECTIONS: dict[str, Better] = {
@@ -34,6 +36,7 @@ class _Series(NamedTuple):
     benchmark: str
     params: dict[str, str]
     field: Field
+    failure: str | None
 
 
 class Measurements:
@@ -57,8 +60,11 @@ class Measurements:
     def add(self, block: Block, mark: Callable[[], str | None] = lambda: None) -> None:
         """`mark` gives the file's decimal mark, for values that do not show it."""
         import pyarrow as pa
+        import pyarrow.compute as pc
 
         lines, columns = self._uncut(block)
+        if FAILED in columns:  # NaN takes these rows to where numbers are set aside.
+            columns["value"] = pc.if_else(pc.equal(columns[FAILED], ""), columns["value"], "nan")
         values = numbers(columns["value"], lines, self.damaged, mark)
         if values.null_count:
             present = values.is_valid()
@@ -80,10 +86,16 @@ class Measurements:
             self._tables = []
             table = table.take(pc.sort_indices(table["line"]))
             runs, table = self._start_runs(table)
+            failed_lines = set()
             finite = pc.is_finite(table["value"])
             for row in table.filter(pc.invert(finite)).to_pylist():
                 series = self._series[row["series"]]
-                runs[row["run"]].case(series.benchmark, **series.params).add(series.field, row["value"], row["line"])
+                case = runs[row["run"]].case(series.benchmark, **series.params)
+                if not series.failure:
+                    case.add(series.field, row["value"], row["line"])
+                elif row["line"] not in failed_lines:  # A row comes once for each number that it could have held.
+                    failed_lines.add(row["line"])
+                    case.failed(series.failure, row["line"])
             self._record(table.filter(finite), runs)
         errors = sorted(self._errors, key=lambda error: error[1] or 0)
         if errors and not runs:
@@ -136,7 +148,7 @@ class Measurements:
             metric, unit = column_name(params.pop("metric", "value")), params.pop("unit", None)
             what = field(metric, unit, self._kind, better=_DIRECTIONS[better.lower()])
             self._series_ids[cells] = len(self._series)
-            self._series.append(_Series(benchmark, params, what))
+            self._series.append(_Series(benchmark, params, what, params.pop(FAILED, None)))
         return self._series_ids[cells]
 
     def _start_runs(self, table: pa.Table) -> tuple[dict[int, Run], pa.Table]:
@@ -163,7 +175,8 @@ class Measurements:
             new_ids[old] = new = by_identity.setdefault(identity, len(runs))
             if new not in runs:
                 run = runs[new] = self._source.run()
-                run.key, run.started_at = ("table", *identity), time
+                # With no numbers to tell it by, a run is known by its file.
+                run.key, run.started_at = (identity, self._source.sha256), time
                 run.name, run.commit, run.branch = (cells.pop(name, None) for name in ("run", "commit", "branch"))
                 run.labels.update(cells)
         return runs, table.set_column(0, "run", pa.array(new_ids, pa.int64()).take(table["run"])).drop_null()
@@ -189,7 +202,7 @@ class Measurements:
         for index, count, end in zip(present, counts, accumulate(counts), strict=True):
             run, rows = runs[index], slice(end - count, end)
             # Two files can hold shards or reruns of one commit, so its numbers are part of what a run is.
-            run.key = (*(run.key or ()), sum(hashes[rows]))
+            run.key = ("table", run.key and run.key[0], sum(hashes[rows]))
             samples = Columns._make(column[rows] for column in columns)
             run.add_samples(samples, [fields[each] for each in set(samples.field_id)])
 

@@ -11,7 +11,7 @@ from benchhouse.errors import ReadError
 if TYPE_CHECKING:
     import pyarrow as pa
 
-NUMBER = r"[-+]?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
+NUMBER = r"[-+]?(?:\d+(?:,\d+)*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 """A pattern for a printed number, to build line patterns from. Convert what it matched with `number`."""
 
 _MISSING = {"", "-", "--", "n/a", "na", "#n/a", "null", "none"}

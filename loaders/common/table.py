@@ -38,6 +38,12 @@ def column_name(header: str) -> str:
     return "_".join(header.lower().split())
 
 
+def mentions(text: str, names: Collection[str]) -> bool:
+    """A quick test that the start of a file could name these columns."""
+    start = text[:8192].lower()
+    return all(word in start for name in names for word in name.replace(".", "_").split("_"))
+
+
 class Table:
     def __init__(self, source: Source, header_line: int, separator: str, columns: list[str]) -> None:
         self.source, self.header_line, self.separator, self.columns = source, header_line, separator, columns
@@ -45,9 +51,7 @@ class Table:
     @classmethod
     def find(cls, source: Source, required: Collection[str]) -> Table | None:
         """The table whose header, near the top of the file, has all of these `column_name`s."""
-        words = [word for name in required for word in name.split("_")]
-        start = source.head[:8192].lower()
-        if not all(word in start for word in words):
+        if not mentions(source.head, required):
             return None
         for line, text in enumerate(source.head.split("\n", _TITLE_LINES)[:_TITLE_LINES], 1):
             for separator in sorted(_SEPARATORS, key=text.count, reverse=True):

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice, repeat
+from types import NoneType
 from typing import TYPE_CHECKING, Any
 
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
 
-from .documents import documents, is_json
-from .table import Block, OnDamage, Table, column_name
+from .documents import documents, is_json, json_lines
+from .table import Block, OnDamage, Table, column_name, mentions
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_BLOCK_ROWS = 1 << 16
+_BLOCK_ROWS = 1 << 14
 _FIRST_OBJECT = re.compile(r"\s*\[?\s*")
 _decode = json.JSONDecoder().raw_decode
 
@@ -27,28 +29,36 @@ class JsonTable:
 
     mark = "."
 
-    def __init__(self, source: Source, columns: list[str]) -> None:
-        self.source, self.columns = source, columns
+    def __init__(self, source: Source, columns: list[str], is_lines: bool) -> None:
+        self.source, self.columns, self._is_lines = source, columns, is_lines
 
     @classmethod
-    def find(cls, source: Source) -> JsonTable | None:
-        try:
-            first, _ = _decode(source.head, _FIRST_OBJECT.match(source.head).end())  # type: ignore[union-attr]
-        except (ValueError, RecursionError):
+    def find(cls, source: Source, required: Collection[str]) -> JsonTable | None:
+        if not mentions(source.head, required):
             return None
-        return cls(source, list(map(column_name, first))) if isinstance(first, dict) else None
+        text = source.head
+        start = _FIRST_OBJECT.match(text).end()  # type: ignore[union-attr]
+        try:
+            first, end = _decode(text, start)
+            columns = [*map(column_name, first), *_flattened([first])]
+        except (ValueError, RecursionError, AttributeError, TypeError):
+            return None
+        return cls(source, columns, "[" not in text[:start] and "\n" not in text[start:end])
 
     def blocks(self, damaged: OnDamage) -> Iterator[Block]:
         return blocks_of(self._objects(damaged))
 
     def _objects(self, damaged: OnDamage) -> Iterator[tuple[int, dict[str, Any]]]:
+        for line, item in json_lines(self.source, damaged) if self._is_lines else self._items(damaged):
+            if isinstance(item, dict):
+                yield line, item
+            else:
+                damaged("expected an object with named values", line)
+
+    def _items(self, damaged: OnDamage) -> Iterator[tuple[int, Any]]:
         for document, lines in documents(self.source, damaged):
-            is_array = isinstance(document, list)
-            for item in document if is_array else (document,):
-                if isinstance(item, dict):
-                    yield lines.next(next(iter(item), "")) if is_array else lines.line, item
-                else:
-                    damaged("expected an object with named values", lines.line)
+            for item in document if isinstance(document, list) else [document]:
+                yield lines.next(next(iter(item), "")) if isinstance(item, dict) else lines.line, item
 
 
 class ParquetTable:
@@ -65,17 +75,25 @@ class ParquetTable:
             self._file = pyarrow.parquet.ParquetFile(content if isinstance(content, str) else pa.BufferReader(content))
         except (pa.ArrowException, OSError) as error:
             raise ReadError(f"damaged or cut Parquet: {error}") from None
-        self._names = [name for name in self._file.schema_arrow.names if not name.startswith("__index_level_")]
-        self.columns = list(map(column_name, self._names))
+        self.columns = list(_flat_columns(self._file.schema_arrow.empty_table()))
 
     def blocks(self, damaged: OnDamage) -> Iterator[Block]:
         import pyarrow as pa
 
         first = 1
-        for batch in self._file.iter_batches(4 * _BLOCK_ROWS, columns=self._names):
-            columns = dict(zip(self.columns, map(_typed_as_text, batch.columns), strict=True))
+        for batch in self._file.iter_batches(16 * _BLOCK_ROWS):
+            columns = {
+                name: _typed_as_text(each.combine_chunks()) for name, each in _flat_columns(pa.table(batch)).items()
+            }
             yield Block(pa.arange(first, first + len(batch)), columns)
             first += len(batch)
+
+
+def _flat_columns(table: pa.Table) -> dict[str, pa.ChunkedArray]:
+    while (flat := table.flatten()).schema != table.schema:
+        table = flat
+    named = zip(table.column_names, table.columns, strict=True)
+    return {column_name(name): column for name, column in named if not name.startswith("__index_level_")}  # pandas
 
 
 def find_table(source: Source, required: Collection[str]) -> Table | JsonTable | ParquetTable | None:
@@ -84,7 +102,7 @@ def find_table(source: Source, required: Collection[str]) -> Table | JsonTable |
     if source.starts_with(b"PAR1"):
         table = ParquetTable(source)
     elif source.is_text and is_json(source):
-        table = JsonTable.find(source)
+        table = JsonTable.find(source, required)
     elif source.is_text:
         table = Table.find(source, required)
         if table and table.separator == "|" and not table.columns[0]:
@@ -92,25 +110,38 @@ def find_table(source: Source, required: Collection[str]) -> Table | JsonTable |
     return table if table and all(name in table.columns for name in required) else None
 
 
-def blocks_of(rows: Iterable[tuple[int, Mapping[str, Any]]]) -> Iterator[Block]:
+def blocks_of(rows: Iterable[tuple[int, dict[str, Any]]]) -> Iterator[Block]:
     """Rows with their lines, as blocks of text. A row need not have every column."""
     import pyarrow as pa
 
     rows = iter(rows)
     while some := list(islice(rows, _BLOCK_ROWS)):
         lines, objects = zip(*some, strict=True)
-        columns: dict[str, pa.Array] = {}
-        for key in sorted(set().union(*objects)):
-            cells = [each.get(key) for each in objects]
-            try:
-                column = _typed_as_text(pa.array(cells)) if len(set(map(type, cells)) - _PLAIN) == 0 else None
-            except (pa.ArrowException, OverflowError, UnicodeError):
-                column = None
-            columns[column_name(key)] = pa.array(map(_as_text, cells), pa.string()) if column is None else column
+        columns = {name: _listed_as_text(cells) for name, cells in _flattened(objects).items()}
         yield Block(pa.array(lines, pa.int64()), columns)
 
 
-_PLAIN = {str, int, float, type(None)}
+def _flattened(objects: Sequence[dict[str, Any]], prefix: str = "") -> dict[str, list[Any]]:
+    """The values under each key. Those of an inner object are named like `stats.mean`."""
+    columns = {}
+    for key in sorted(set().union(*objects)):
+        name, cells = prefix + column_name(key), list(map(dict.get, objects, repeat(key)))
+        if dict in set(map(type, cells)):
+            columns |= _flattened([cell if isinstance(cell, dict) else {} for cell in cells], f"{name}.")
+            cells = [None if isinstance(cell, dict) else cell for cell in cells]
+        if name in columns:  # Spelled in two ways.
+            cells = [other if cell is None else cell for cell, other in zip(cells, columns[name], strict=True)]
+        columns[name] = cells
+    return columns
+
+
+def _listed_as_text(cells: list[Any]) -> pa.Array:
+    import pyarrow as pa
+
+    with suppress(pa.ArrowException, OverflowError, UnicodeError):
+        if set(map(type, cells)) <= {str, int, float, NoneType}:
+            return _typed_as_text(pa.array(cells))
+    return pa.array(map(_as_text, cells), pa.string())
 
 
 def _typed_as_text(column: pa.Array) -> pa.Array:

@@ -33,6 +33,8 @@ class Loader:
     priority: int = 0
     binary: bool = False
     """Offer it files that are not text, too."""
+    shares: bool = False
+    """A file that it recognises is still offered to the other loaders."""
 
 
 def loader(
@@ -52,7 +54,10 @@ class Registry:
     """The built-in loaders, those of installed plugins, and those that modules build from bench.toml."""
 
     def __init__(self, project: Project) -> None:
-        found = {each.name: each for holder in _holders() for each in _loaders_in(holder, project)}
+        found: dict[str, Loader] = {}
+        for each in (each for holder in _holders() for each in _loaders_in(holder, project)):
+            if found.setdefault(each.name, each) is not each:
+                raise BenchError(f"Two loaders are named {each.name!r}. Rename the one in bench.toml or in a plugin.")
         self.loaders = sorted(found.values(), key=lambda each: (-each.priority, each.name))
         self.fingerprint = content_id(str(project.zone), *((each.name, each.version) for each in self.loaders))
         self._markers = [(marker, each) for each in self.loaders for marker in each.markers]
@@ -66,13 +71,16 @@ class Registry:
     def matching(self, source: Source) -> list[Loader]:
         """The loaders that should read a file."""
         is_text = source.is_text
+        sharing = []
         for each in self.loaders:
             if each.recognise and (is_text or each.binary) and each.recognise(source):
-                return [each]
+                if not each.shares:
+                    return [*sharing, each]
+                sharing.append(each)
         if not is_text:
             return []
-        marked = {each.name for _, text in source.chunks() for marker, each in self._markers if marker in text}
-        return [each for each in self.loaders if each.name in marked]
+        marked = {each.name for text in source.searchable() for marker, each in self._markers if marker in text}
+        return [each for each in self.loaders if each.name in marked or each in sharing]
 
 
 def _holders() -> Iterable[object]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..rendering.escape import for_terminal
 from ..rendering.numbers import counted
 from ..rendering.tables import RowFormat, write_rows
 from .options import Db, Format, pairs, say
@@ -45,7 +46,6 @@ def command(
       bench load results.json --commit 4f2a9c1 --label machine=a100
     """
     from ..ingest.loading import load
-    from ..ingest.summary import FileOutcome
 
     summary = load(
         paths,
@@ -63,7 +63,7 @@ def command(
         progress=_progress_bar if sys.stderr.isatty() and not quiet else iter,
     )
     if dry_run:
-        write_rows(FileOutcome._fields, summary.files, form, sys.stdout)
+        _preview(summary, form)
     errors = [each for each in summary.problems if each.severity == "error"]
     list_problems(errors if quiet else summary.problems)
     if strict and errors:
@@ -74,6 +74,23 @@ def command(
     if not summary.count("loaded") and not summary.count("unchanged"):
         raise typer.Exit(2)
     raise typer.Exit(0 if summary.ok else 1)
+
+
+def _preview(summary: LoadSummary, form: RowFormat) -> None:
+    from ..ingest.summary import FileOutcome, FilePreview
+
+    if form is not RowFormat.TABLE:
+        rows = [(*each, *summary.previews.get(each.path, [None] * len(FilePreview._fields))) for each in summary.files]
+        write_rows((*FileOutcome._fields, *FilePreview._fields), rows, form, sys.stdout)
+        return
+    # Paths and series are too wide to stand side by side in a terminal.
+    for each in summary.files:
+        lines = [f"{each.path}: {each.outcome}{f': {each.detail}' if each.detail else ''}"]
+        if found := summary.previews.get(each.path):
+            counts = counted(found.runs, "run"), counted(found.series, "series"), counted(each.samples, "sample")
+            lines = [f"{each.path}: {each.detail}: {', '.join(counts)}"]
+            lines += f"  metrics: {found.metrics}", f"  first:   {found.first_sample}"
+        print(*map(for_terminal, lines), sep="\n", flush=True)
 
 
 def _progress_bar(tasks: Sequence[Task]) -> Iterable[Task]:

@@ -17,7 +17,7 @@ from ..project import Project, StrPath
 from ..warehouse import access
 from .given import Given
 from .plan import Known, known_files, triage
-from .summary import FileOutcome, LoadSummary, describe_files, describe_runs
+from .summary import FileOutcome, LoadSummary, describe_files, describe_runs, preview_files
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -64,7 +64,7 @@ def load(
         if summary is None:
             incoming = sum(entry.size for entry in entries)
             with access.scratch(project) if dry_run else access.write(project, incoming=incoming) as draft:
-                summary = ingest(draft.con, project, entries, registry, given, force, progress)
+                summary = ingest(draft.con, project, entries, registry, given, force, progress, dry_run)
                 if git:
                     ancestry.record(draft.con, repository, summary)
                 refused = strict and any(each.severity == "error" for each in summary.problems)
@@ -83,13 +83,17 @@ def ingest(
     given: Given,
     force: bool = False,
     progress: Progress = iter,
+    preview: bool = False,
 ) -> LoadSummary:
     """Load files into a writable connection. The summary's `written` says whether its tables changed."""
     from . import store
     from .parallel import read_all
     from .reader import Reader
 
-    tasks, untouched = triage(entries, known_files(con), registry.fingerprint, force)
+    known = known_files(con)
+    if preview:  # Look again at what was passed over, to say why.
+        known = {path: [each for each in known[path] if each.outcome == "loaded"] for path in known}
+    tasks, untouched = triage(entries, known, registry.fingerprint, force)
     summary = _summary_of(untouched)
     store.begin(con)
     reader = Reader(registry, given, project.zone, force)
@@ -98,6 +102,8 @@ def ingest(
     if store.has_news(con):
         store.finish(con, now(), force)
         describe_runs(con, summary)
+        if preview:
+            preview_files(con, summary)
         summary.written = True
     return summary
 

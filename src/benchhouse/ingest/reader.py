@@ -118,10 +118,10 @@ def _run_loader(context: Context) -> Iterator[tuple[ReadingRow, Run]]:
 
 
 def _why_skipped(source: Source, loaders: list[Loader]) -> str:
-    if source.passed_over:
-        return source.passed_over
     if loaders:
         return f"no results found by {' or '.join(loader.name for loader in loaders)}"
+    if source.passed_over:
+        return source.passed_over
     if not source.is_text:
         return "not a text file"
     return "not in a known format" if source.head.strip() else "empty"

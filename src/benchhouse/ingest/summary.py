@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +10,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 UNREAD_KINDS = ("damaged", "unreadable")
+_METRICS_SHOWN = 3
 
 
 class FileOutcome(NamedTuple):
@@ -18,6 +20,16 @@ class FileOutcome(NamedTuple):
     detail: str | None
     """The loaders that read it, or why it was skipped."""
     samples: int = 0
+
+
+class FilePreview(NamedTuple):
+    """What a file would give."""
+
+    runs: int
+    series: int
+    metrics: str
+    """Each with its base unit, and the direction that is better."""
+    first_sample: str
 
 
 class LoadProblem(NamedTuple):
@@ -41,6 +53,8 @@ class LoadSummary:
     removed: int = 0
     """Runs in those files that were left out because they had been removed."""
     written: bool = False
+    previews: dict[str, FilePreview] = field(default_factory=dict)
+    """By path; only in a dry run."""
 
     def count(self, outcome: str) -> int:
         return sum(each.outcome == outcome for each in self.files)
@@ -83,3 +97,27 @@ def describe_runs(con: DuckDBPyConnection, summary: LoadSummary) -> None:
                (SELECT count(DISTINCT execution_id) FROM members SEMI JOIN new_readings USING (reading_id)
                 WHERE is_removed)"""
     ).fetchall()
+
+
+def preview_files(con: DuckDBPyConnection, summary: LoadSummary) -> None:
+    """Add the series of the files that were read, after `store.finish`."""
+    found = con.execute(
+        """SELECT
+               path, count(DISTINCT reading_id), count(DISTINCT series_id),
+               list_sort(list(DISTINCT concat(e.metric, ' [' || e.unit || ']', ' ' || e.better))),
+               arg_min((line, benchmark, params, e.metric, raw_value, raw_unit, kind), (ordinal, s.position))
+           FROM new_files
+           JOIN new_readings USING (file_id)
+           JOIN stored_samples AS s USING (content_id)
+           JOIN stored_series AS e USING (series_id)
+           JOIN stored_fields USING (field_id)
+           GROUP BY path"""
+    )
+    for path, runs, series, metrics, (line, benchmark, params, metric, value, unit, kind) in found.fetchall():
+        if len(metrics) > _METRICS_SHOWN:
+            metrics[_METRICS_SHOWN:] = [f"and {len(metrics) - _METRICS_SHOWN:,} more"]
+        case = " ".join([benchmark, *(f"{name}={text}" for name, text in json.loads(params).items())])
+        sample = (
+            f"{case}: {metric} = {value:.12g}{f' {unit}' if unit else ''} ({kind}{f', line {line}' if line else ''})"
+        )
+        summary.previews[path] = FilePreview(runs, series, ", ".join(metrics), sample)

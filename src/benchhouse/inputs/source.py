@@ -6,12 +6,13 @@ import hashlib
 import posixpath
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..errors import ReadError
 from ..records import Run
 from .entry import Entry
-from .text import clean, looks_like_text, whole_lines
+from .text import clean, is_mostly_text, looks_like_text, whole_lines
 
 HEAD = 64 << 10
 MAX_WHOLE_TEXT = 1 << 30
@@ -76,6 +77,12 @@ class Source:
     def chunks(self) -> Iterator[tuple[int, str]]:
         """A few megabytes of whole lines at a time, each with the number of its first line."""
         return iter([(1, self.text)]) if self._is_short else self._decoded()
+
+    def searchable(self) -> Iterator[str]:
+        """The text in pieces, up to where it turns into binary data, as a self-extracting script does."""
+        if self._is_short:
+            return iter([self.text])
+        return (clean(piece)[0] for piece in whole_lines(takewhile(is_mostly_text, self.blocks())))
 
     def lines(self, keep_times: bool = False) -> Iterator[tuple[int, str]]:
         """Each line with its number, and without its line end. `keep_times` leaves CI timestamps in place."""

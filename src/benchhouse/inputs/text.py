@@ -18,6 +18,7 @@ _ISO = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z"
 _JOB_AND_STEP = r"(?:[^\t\n]{1,300}+\t){2}(?=.{19}\.\d{7}Z)"
 _CI_TIME = re.compile(rf"\n(?:({_ISO})(?: \d\d[OE][ +]| |(?=\n))|\[({_ISO})\] ?|{_JOB_AND_STEP}({_ISO}) )")
 _CI_TIME_WINDOW = 1 << 16
+_HOLE_IN_NUMBER = re.compile(r"\0(?<=[\d.]\0)\0+")  # Closing it would make up another number.
 _CONTROL = bytes([*range(7), *range(14, 27), *range(28, 32)])
 
 
@@ -38,6 +39,11 @@ def looks_like_text(head: bytes) -> bool:
         return False
     sample = head[:8192]
     return (len(sample) - len(sample.translate(None, _CONTROL))) * 20 <= len(sample)
+
+
+def is_mostly_text(block: bytes) -> bool:
+    """For any part of a file. NULs do not count, since UTF-16 and the holes that a crash leaves are full of them."""
+    return looks_like_text(block[:: len(block) // 8192 | 1].replace(b"\0", b" "))
 
 
 def whole_lines(blocks: Iterable[bytes]) -> Iterator[str]:
@@ -64,7 +70,9 @@ def clean(text: str, keep_times: bool = False) -> tuple[str, str | None]:
     """Whole lines without colour codes, NULs, stray BOMs and CI timestamps; and the first such timestamp."""
     if "\x1b" in text:
         text = _ESCAPE.sub("", text)
-    text = text.replace("\0", "").replace("\ufeff", "")
+    if "\0" in text:
+        text = _HOLE_IN_NUMBER.sub("\ufffd", text).replace("\0", "")
+    text = text.replace("\ufeff", "")
     start = text[:_CI_TIME_WINDOW]
     stamp = "Z" in start and _CI_TIME.search("\n" + start)
     if not stamp or keep_times:
