@@ -123,7 +123,7 @@ def blocks_of(rows: Iterable[tuple[int, dict[str, Any]]]) -> Iterator[Block]:
 
 def _flattened(objects: Sequence[dict[str, Any]], prefix: str = "") -> dict[str, list[Any]]:
     """The values under each key. Those of an inner object are named like `stats.mean`."""
-    columns = {}
+    columns: dict[str, list[Any]] = {}
     for key in sorted(set().union(*objects)):
         name, cells = prefix + column_name(key), list(map(dict.get, objects, repeat(key)))
         if dict in set(map(type, cells)):

@@ -71,7 +71,7 @@ class Registry:
     def matching(self, source: Source) -> list[Loader]:
         """The loaders that should read a file."""
         is_text = source.is_text
-        sharing = []
+        sharing: list[Loader] = []
         for each in self.loaders:
             if each.recognise and (is_text or each.binary) and each.recognise(source):
                 if not each.shares:
