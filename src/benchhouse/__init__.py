@@ -5,15 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .errors import BenchError as BenchError
+    from .health import status as status
     from .history.changes import changes as changes
     from .history.decisions import acknowledge as acknowledge
     from .history.decisions import mute as mute
     from .ingest.loading import load as load
     from .ingest.summary import LoadSummary as LoadSummary
     from .querying import query as query
+    from .removal import remove as remove
     from .rendering.report import render as render
     from .rendering.schedule import refresh as refresh
     from .rendering.site import render_site as render_site
+    from .tracing import explain as explain
 
 # Imported on first use, so that `bench --help` does not pay for duckdb, pyarrow and jinja2.
 _HOMES = {
@@ -27,6 +30,9 @@ _HOMES = {
     "refresh": "rendering.schedule",
     "render": "rendering.report",
     "render_site": "rendering.site",
+    "remove": "removal",
+    "explain": "tracing",
+    "status": "health",
 }
 __all__ = list(_HOMES)
 

@@ -5,7 +5,6 @@ import re
 import duckdb
 import pytest
 
-import benchhouse
 from benchhouse.warehouse import catalog, definitions
 from support import ROOT
 
@@ -14,16 +13,23 @@ ALIASES = {name.rpartition("_v")[0] for name in FILES}
 
 
 @pytest.fixture(scope="module")
-def con(tmp_path_factory):
-    db = tmp_path_factory.mktemp("examples") / "warehouse.duckdb"
-    benchhouse.load(ROOT / "examples" / "logs", db=db)
-    with duckdb.connect(db, read_only=True) as con:
+def con(example_db):
+    with duckdb.connect(example_db, read_only=True) as con:
         yield con
 
 
 def test_no_two_files_share_a_name():
     names = [path.stem for folder in ("views", "macros") for path in (ROOT / "sql" / folder).rglob("*.sql")]
     assert sorted(names) == sorted(FILES)
+
+
+def test_migrations_are_numbered_without_gaps_or_repeats():
+    numbers = sorted(int(path.name[:4]) for path in (ROOT / "sql" / "migrations").glob("*.sql"))
+    assert numbers == list(range(1, len(numbers) + 1))
+
+
+def test_the_example_is_small(example_db):
+    assert example_db.stat().st_size < 4_000_000
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..errors import BenchError
-from . import ack, changes, load, refresh, report, sql
+from . import ack, changes, explain, load, refresh, remove, report, sql, status, views
 from .options import say
 
 app = typer.Typer(
@@ -22,6 +22,10 @@ app.command("report")(report.command)
 app.command("refresh")(refresh.command)
 app.command("changes")(changes.command)
 app.command("ack")(ack.command)
+app.command("explain")(explain.command)
+app.command("status")(status.command)
+app.command("remove")(remove.command)
+app.add_typer(views.app, name="views")
 
 
 def main() -> None:

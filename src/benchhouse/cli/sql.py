@@ -27,22 +27,29 @@ def command(
       bench sql 'SELECT benchmark, metric, value, unit FROM results'
       bench sql slowest.sql --out slowest.parquet
     """
+    from .. import querying
     from ..project import Project
-    from ..querying import executed
 
     project = Project.find(db)
-    if out and os.path.realpath(out) == os.path.realpath(project.db):
+    if out and _is_warehouse(out, project.db):
         raise BenchError(f"--out {out} is the warehouse itself. Choose another file.")
-    with executed(project, _query_text(query)) as result:
+    sql = _query_text(query)
+    if out and out.suffix == ".parquet" and form is None:
+        import pyarrow.parquet
+
+        pyarrow.parquet.write_table(querying.query(sql, db=db), out)
+        return
+    with querying.executed(project, sql) as result:
         if out is None:
             write_rows(*fetch(result), form or RowFormat.TABLE, sys.stdout)
-        elif out.suffix == ".parquet" and form is None:
-            import pyarrow.parquet
-
-            pyarrow.parquet.write_table(result.to_arrow_table(), out)
         else:
             with open(out, "w", encoding="utf-8", newline="") as stream:
                 write_rows(*fetch(result), form or _BY_SUFFIX.get(out.suffix, RowFormat.TABLE), stream)
+
+
+def _is_warehouse(out: Path, db: Path) -> bool:
+    is_same = out.exists() and db.exists() and out.samefile(db)
+    return is_same or os.path.realpath(out) == os.path.realpath(db) + ".wal"
 
 
 def _query_text(query: str) -> str:

@@ -36,7 +36,7 @@ def read(project: Project) -> Iterator[duckdb.DuckDBPyConnection]:
     """A read-only connection. It never waits for a writer, and never blocks one."""
     require(project)
     locks.refuse_own_holder(project.db)
-    with _interruptible(), connect(project.db, read_only=True) as con:
+    with connect(project.db, read_only=True) as con:
         is_older = bool(migrations.pending(con, project.db))
         try:
             yield con
@@ -81,7 +81,7 @@ def write(project: Project, *, incoming: int = 0, own_views: bool = True) -> Ite
     """
     stage = None
     try:
-        with _interruptible(), staging.staged(project.db) as stage:
+        with staging.staged(project.db) as stage:
             with _draft(project, stage.path, incoming, own_views) as draft:
                 yield draft
                 if draft.keep:
@@ -101,7 +101,7 @@ def write(project: Project, *, incoming: int = 0, own_views: bool = True) -> Ite
 @contextmanager
 def scratch(project: Project, *, empty: bool = False, own_views: bool = True) -> Iterator[Draft]:
     """A draft that is thrown away: a copy of the warehouse, or an empty one with the built-in views alone."""
-    with _interruptible(), tempfile.TemporaryDirectory(prefix="benchhouse-") as folder:
+    with tempfile.TemporaryDirectory(prefix="benchhouse-") as folder:
         path = Path(folder, "warehouse.duckdb")
         if project.db.exists() and not empty:
             with staging.copied(project.db.resolve(), path):
@@ -150,21 +150,6 @@ def _what_to_run(project: Project, is_older: bool) -> str | None:
         if not catalog.own_are_current(con, project):
             return "Your sql/ folder has changes that are not installed. Run `bench views sync`."
     return None
-
-
-@contextmanager
-def _interruptible() -> Iterator[None]:
-    """DuckDB reports Ctrl-C during a query as an error of its own."""
-    try:
-        yield
-    except (RuntimeError, duckdb.Error) as error:
-        if (
-            isinstance(error, duckdb.InterruptException)
-            or "Query interrupted" in str(error)
-            or ("KeyboardInterrupt" in str(error))
-        ):
-            raise KeyboardInterrupt from None
-        raise
 
 
 def _notify(message: str) -> None:

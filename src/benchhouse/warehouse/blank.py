@@ -14,9 +14,8 @@ import duckdb
 import platformdirs
 
 from ..inputs.times import now
-from . import catalog, migrations
+from . import catalog, migrations, view_files
 from .connection import ALIAS, connect
-from .view_files import sql_root
 
 _KEPT = 32
 
@@ -47,7 +46,7 @@ def stamp(con: duckdb.DuckDBPyConnection) -> None:
 def _digest(block_size: int) -> str:
     """Covers the SQL and the code that installs it."""
     digest = hashlib.sha256(f"{duckdb.__version__} {block_size}".encode())
-    sources = [*sql_root().rglob("*.sql"), *Path(__file__).parent.glob("*.py")]
+    sources = [*view_files.sql_root().rglob("*.sql"), *Path(__file__).parent.glob("*.py")]
     for source in sorted(sources):
         digest.update(b"%s\0%s\0" % (source.name.encode(), source.read_bytes()))
     return digest.hexdigest()

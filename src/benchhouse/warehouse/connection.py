@@ -3,6 +3,8 @@
 import os
 import re
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
@@ -31,9 +33,10 @@ def one_line(error: duckdb.Error) -> str:
     return " ".join(str(error).split("\n\nLINE ")[0].split())
 
 
+@contextmanager
 def connect(
     path: Path | None, *, read_only: bool = False, shown_as: Path | None = None, block_size: int | None = None
-) -> duckdb.DuckDBPyConnection:
+) -> Iterator[duckdb.DuckDBPyConnection]:
     """Open a database file, or an empty one in memory. A file that is opened to write must be a private copy.
 
     The file is attached rather than opened, so that each connection sees the newest file even while an older
@@ -48,17 +51,22 @@ def connect(
     }
     if path and not read_only:
         config |= {"memory_limit": _WRITER_MEMORY, "threads": min(os.cpu_count() or 1, _WRITER_THREADS)}
-    con = duckdb.connect(config=config)
-    options = (
-        "TYPE duckdb" + (", READ_ONLY" if read_only else "") + (f", BLOCK_SIZE {block_size}" if block_size else "")
-    )
-    try:
-        con.execute("SET enable_progress_bar = false; SET python_enable_replacements = false")
-        con.execute(f"ATTACH {literal(path or ':memory:')} AS {ALIAS} ({options}); USE {ALIAS}")
-    except duckdb.Error as error:
-        con.close()
-        raise BenchError(_cannot_open(shown_as or path, str(error))) from None
-    return con
+    options = ["TYPE duckdb", "READ_ONLY" if read_only else "", f"BLOCK_SIZE {block_size}" if block_size else ""]
+    with duckdb.connect(config=config) as con:
+        try:
+            con.execute("SET enable_progress_bar = false; SET python_enable_replacements = false")
+            con.execute(f"ATTACH {literal(path or ':memory:')} AS {ALIAS} ({', '.join(filter(None, options))})")
+            con.execute(f"USE {ALIAS}")
+        except duckdb.Error as error:
+            raise BenchError(_cannot_open(shown_as or path, str(error))) from None
+        try:
+            yield con
+        except BaseException as error:
+            # Ctrl-C during a query arrives as a RuntimeError, and closing would wait for that query to end.
+            con.interrupt()
+            if isinstance(error, RuntimeError) and str(error) == "Query interrupted":
+                raise KeyboardInterrupt from None
+            raise
 
 
 def held_for_writing(path: Path | None, pid: object) -> str:

@@ -48,7 +48,8 @@ def shared(db: Path) -> Iterator[BinaryIO]:
         try:
             fcntl.lockf(held, fcntl.LOCK_SH | fcntl.LOCK_NB)
         except (BlockingIOError, PermissionError):
-            connect(db, read_only=True).close()  # Fails, and names the holder.
+            with connect(db, read_only=True):  # Fails, and names the holder.
+                pass
             raise BenchError(f"{db} was open for writing in another process a moment ago. Try again.") from None
         yield held
 

@@ -1,18 +1,16 @@
 """The numbered SQL files that create and upgrade the tables."""
 
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
 
 import duckdb
 
 from ..errors import BenchError
 from ..inputs.times import now
+from . import view_files
 
 
-def _available() -> dict[int, Traversable]:
-    scripts = (each for each in (files("benchhouse.sql") / "migrations").iterdir() if each.name.endswith(".sql"))
-    return {int(each.name.split("_")[0]): each for each in scripts}
+def _available() -> dict[int, Path]:
+    return {int(path.name.split("_")[0]): path for path in (view_files.sql_root() / "migrations").glob("*.sql")}
 
 
 def pending(con: duckdb.DuckDBPyConnection, path: Path) -> list[int]:

@@ -6,12 +6,13 @@ because hashes made by two releases of sqlglot differ.
 
 from collections.abc import Mapping
 
+from . import view_files
 from .graph import Graph
-from .view_files import ViewFile, read_all, sql_root
+from .view_files import ViewFile
 
 
 def released() -> dict[str, ViewFile]:
-    return read_all(sorted((sql_root() / "released").glob("*.sql")))
+    return view_files.read_all(sorted((view_files.sql_root() / "released").glob("*.sql")))
 
 
 def broken_promises(current: Mapping[str, ViewFile], frozen: Mapping[str, ViewFile]) -> list[str]:

@@ -60,7 +60,8 @@ def staged(db: Path) -> Iterator[Stage]:
         stack.enter_context(locks.writer(_lock(target)))
         for abandoned in _stages(target):
             shutil.rmtree(abandoned, ignore_errors=True)
-        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix=_prefix(target), dir=target.parent))
+        prefix = f"{_prefix(target)}{os.getpid()}-"
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix=prefix, dir=target.parent))
         stage = Stage(target, Path(folder, "warehouse.duckdb"))
         stack.enter_context(copied(target, stage.path))
         yield stage

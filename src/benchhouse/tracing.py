@@ -1,0 +1,200 @@
+"""From a result back to its samples, and from those to the lines that they were read from."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from .errors import BenchError, ReadError, suggest
+from .inputs.discover import discover
+from .inputs.source import Source
+from .project import Project, StrPath
+from .selectors import LATEST, select
+from .warehouse import access
+from .warehouse.rules import like_pattern
+
+_SHOWN_CHARACTERS = 200
+
+
+class Sample(NamedTuple):
+    raw_value: float
+    raw_unit: str | None
+    value: float
+    kind: str
+    statistic: str
+    used: bool
+    """Whether the result's value was taken from it."""
+    path: str
+    line: int | None
+    source: str | None = None
+    """The start of that line, if the file is still as it was loaded."""
+
+
+@dataclass
+class Trace:
+    """One result, as in the `results` view. Its value is None if the series has only percentiles or the like."""
+
+    run_id: int
+    run: str
+    series_id: int
+    benchmark: str
+    params: str
+    metric: str
+    unit: str | None
+    value: float | None
+    n: int | None
+    basis: str | None
+    total_samples: int
+    samples: list[Sample] = field(default_factory=list)
+
+
+class Failure(NamedTuple):
+    path: str
+    line: int | None
+    severity: str
+    message: str
+
+
+@dataclass
+class Explanation:
+    results: list[Trace]
+    problems: list[Failure]
+    unavailable: list[str]
+    """Files that are gone or have changed, so that their lines cannot be shown."""
+
+
+def explain(
+    benchmark: str,
+    *,
+    run: str | None = None,
+    metric: str | None = None,
+    params: Mapping[str, str] | None = None,
+    limit: int | None = None,
+    db: StrPath | None = None,
+) -> Explanation:
+    """Trace a benchmark's results in the selected runs, as `bench explain` does, with up to `limit` samples each.
+
+    The name and the metric may hold `*` and `?`.
+    """
+    project = Project.find(db)
+    with access.read(project) as con:
+        selection = select(con, project, run or LATEST)
+        _choose_cases(con, benchmark, params or {})
+        con.execute(
+            f"""CREATE TEMP TABLE chosen AS
+                SELECT s.* FROM samples_v1 AS s SEMI JOIN cases USING (benchmark, params)
+                WHERE metric LIKE ? ESCAPE '!' AND run_id IN ({selection.runs}) AND (
+                    (run_id, series_id) IN ({selection.results})
+                    OR series_id NOT IN (SELECT series_id FROM stored_results)
+                )""",
+            [like_pattern(metric or "*")],
+        )
+        traces, versions = _traces(con, limit)
+        problems = con.execute(
+            f"""SELECT path, line, severity, message FROM problems_v1 AS p
+                SEMI JOIN cases AS c ON c.benchmark = p.benchmark AND c.params IS NOT DISTINCT FROM p.params
+                WHERE run_id IN ({selection.runs}) ORDER BY path, position"""
+        ).fetchall()
+        if not traces and not problems:
+            raise BenchError(_nothing_found(con, benchmark, metric, run))
+    return Explanation(traces, list(map(Failure._make, problems)), _add_source_lines(project, versions))
+
+
+def _choose_cases(con: DuckDBPyConnection, benchmark: str, params: Mapping[str, str]) -> None:
+    """An exact name wins over a pattern, since names can hold `*` themselves."""
+    known = "(SELECT benchmark, params FROM stored_series UNION SELECT benchmark, params FROM stored_problems)"
+    is_exact = con.execute(f"FROM {known} WHERE benchmark = ? LIMIT 1", [benchmark]).fetchall()
+    test, name = ("= ?", benchmark) if is_exact else ("LIKE ? ESCAPE '!'", like_pattern(benchmark))
+    con.execute(f"CREATE TEMP TABLE cases AS FROM {known} WHERE benchmark {test}", [name])
+    if not con.execute("FROM cases LIMIT 1").fetchall():
+        names = [each for (each,) in con.execute("SELECT DISTINCT benchmark FROM stored_series").fetchall()]
+        advice = suggest(benchmark, names) or " A pattern such as '*resnet*' matches part of a name."
+        raise BenchError(f"No benchmark is named {benchmark!r}.{advice}")
+    [(example,)] = con.execute("SELECT min(params) FROM cases").fetchall()
+    for key, value in params.items():
+        pointer = "/" + key.replace("~", "~0").replace("/", "~1")
+        con.execute("DELETE FROM cases WHERE (params ->> ?) IS DISTINCT FROM ?", [pointer, str(value)])
+        if not con.execute("FROM cases LIMIT 1").fetchall():
+            raise BenchError(f"No series of {benchmark} has {key}={value}. One has the params {example}.")
+
+
+def _nothing_found(con: DuckDBPyConnection, benchmark: str, metric: str | None, run: str | None) -> str:
+    rows = con.execute("SELECT DISTINCT metric FROM stored_series SEMI JOIN cases USING (benchmark, params) ORDER BY 1")
+    metrics = [name for (name,) in rows.fetchall()]
+    if metric and metric not in metrics:
+        return f"{benchmark} has no metric {metric!r}.{suggest(metric, metrics)} It has: {', '.join(metrics)}."
+    return f"{benchmark} has no samples in {run or LATEST}."
+
+
+class _Version(NamedTuple):
+    path: str
+    sha256: str
+    length: int
+
+
+_Places = dict[_Version, list[tuple[list[Sample], int]]]
+
+
+def _traces(con: DuckDBPyConnection, limit: int | None) -> tuple[list[Trace], _Places]:
+    """The results, and where in their lists the samples of each version of a file are."""
+    results = con.execute(
+        """SELECT run_id, run, series_id, benchmark, params, metric, unit, value, n, basis, total
+           FROM (SELECT run_id, series_id, benchmark, params, metric, unit, count(*) AS total FROM chosen GROUP BY ALL)
+           JOIN stored_runs USING (run_id) LEFT JOIN stored_results USING (run_id, series_id)
+           ORDER BY benchmark, params, metric, unit, sequence"""
+    ).fetchall()
+    traces = {(row[0], row[2]): Trace(*row) for row in results}
+    samples = con.execute(
+        """SELECT run_id, series_id, f.sha256, f.length, raw_value, raw_unit, c.value, kind, statistic,
+               coalesce(basis = if(kind = 'summary', 'reported_' || statistic, kind || 's')
+                   AND (kind = 'summary' OR statistic = 'value'), false) AS used,
+               c.path, line
+           FROM chosen AS c
+           JOIN stored_readings USING (reading_id) JOIN stored_files AS f USING (file_id)
+           LEFT JOIN stored_results USING (run_id, series_id)
+           QUALIFY $limit IS NULL
+               OR row_number() OVER (PARTITION BY run_id, series_id ORDER BY NOT used, c.path, position) <= $limit
+           ORDER BY c.path, reading_id, position""",
+        {"limit": limit},
+    )
+    places: _Places = defaultdict(list)
+    for run_id, series_id, sha256, length, *cells in samples.fetchall():
+        held, sample = traces[run_id, series_id].samples, Sample(*cells)
+        places[_Version(sample.path, sha256, length)].append((held, len(held)))
+        held.append(sample)
+    return list(traces.values()), places
+
+
+def _add_source_lines(project: Project, places: _Places) -> list[str]:
+    unavailable = set()
+    for version, spots in places.items():
+        lines = _read_lines(project, version, {held[index].line or 0 for held, index in spots})
+        if lines is None:
+            unavailable.add(version.path)
+            continue
+        for held, index in spots:
+            held[index] = held[index]._replace(source=lines.get(held[index].line or 0))
+    return sorted(unavailable)
+
+
+def _read_lines(project: Project, version: _Version, wanted: set[int]) -> dict[int, str] | None:
+    """None unless the file still starts with the bytes that were loaded: another file's line would mislead."""
+    location = project.location(version.path)
+    # A member of an archive is reached through the archive.
+    outermost = next((path for path in (location, *location.parents) if path.is_file()), None)
+    try:
+        with ExitStack() as cleanup:
+            for entry in discover([outermost] if outermost else [], project, cleanup):
+                if entry.path != version.path:
+                    continue
+                source = Source(entry)
+                source.prefix_length = version.length
+                if version.sha256 in (source.digest.sha256, source.digest.prefix_sha256):
+                    lines = source.lines() if source.is_text else ()
+                    return {number: text.strip()[:_SHOWN_CHARACTERS] for number, text in lines if number in wanted}
+    except (OSError, ReadError, BenchError):
+        pass
+    return None
