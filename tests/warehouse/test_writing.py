@@ -68,6 +68,7 @@ def test_ctrl_c(untouched, wait):
         from benchhouse.ingest import store
         signal.signal(signal.SIGINT, signal.default_int_handler)
         def stall(con, *_):
+            con.execute('SET threads = 1')  # DuckDB does not look for signals while it waits for a worker.
             threading.Timer(0.1, print, ['ready']).start()
             {wait}
         store.finish = stall
