@@ -86,3 +86,18 @@ def test_a_checkout_of_benchhouse_has_no_reports_of_its_own(house):
     house.write("reports/__init__.py", "")
     house.write("reports/layout/html.j2", "")
     assert "layout" not in report_folders(Project.find())
+
+
+def test_a_query_alone_is_a_report(nightly):
+    nightly.write("reports/sums/rows.sql", "SELECT benchmark, sum(value) AS s FROM results GROUP BY 1 ORDER BY 1")
+    assert Page(nightly.render("sums", "html")).rows == [
+        ["benchmark", "s"],
+        ["slower", "0.2500"],
+        ["steady", "0.06000"],
+    ]
+
+
+def test_reports_can_share_a_template(nightly):
+    nightly.write("reports/common/footer.j2", "Shared")
+    nightly.write("reports/mine/report.j2", '{% include "common/footer.j2" %}')
+    assert nightly.render("mine") == "Shared\n"

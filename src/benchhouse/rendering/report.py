@@ -59,8 +59,8 @@ def report_folders(project: Project) -> dict[str, Path]:
     folders = {query.parent.name: query.parent for query in sorted(BUILT_IN.glob(f"*/{MAIN_QUERY}.sql"))}
     own = project.folder / "reports"
     if not (own / "__init__.py").exists():  # With that file it is this package, in a checkout of benchhouse.
-        templates = (path for name in ("report", *ReportFormat) for path in sorted(own.glob(f"[!.]*/{name}.j2")))
-        folders |= {template.parent.name: template.parent for template in templates}
+        marks = (f"{MAIN_QUERY}.sql", "report.j2", *(f"{form}.j2" for form in ReportFormat))
+        folders |= {path.parent.name: path.parent for path in sorted(own.glob("[!.]*/*")) if path.name in marks}
     return folders
 
 
@@ -113,7 +113,7 @@ class Report:
     def page(self, templates: Templates, name: str | None = None, layout: Record | None = None, **data: Any) -> str:
         """Fill the report's template, or its template `name`. `layout` tells `ui` its place in a site."""
         with located_errors(self.folder):
-            names = [name] if name else [f"{templates.form}.j2", "report.j2"]
+            names = [name] if name else [f"{templates.form}.j2", "report.j2", "layout/rows.j2"]
             template = templates.within(self.folder).select_template(names)
             context = {"site": None, "report": self, **(layout or {})}
             return template.render(self.queries | context | data, ui=templates.layout(**context)).strip("\n") + "\n"

@@ -67,9 +67,11 @@ class Templates(jinja2.Environment):
         return super().getattr(obj, attribute)
 
     def within(self, folder: Path) -> jinja2.Environment:
-        """The same environment, looking in a report's own folder first."""
+        """The same environment, looking in a report's own folder first, and last in those beside it."""
         if folder not in self._overlays:
-            self._overlays[folder] = self.overlay(loader=jinja2.FileSystemLoader([folder, BUILT_IN], "utf-8-sig"))
+            self._overlays[folder] = self.overlay(
+                loader=jinja2.FileSystemLoader([folder, BUILT_IN, folder.parent], "utf-8-sig")
+            )
         return self._overlays[folder]
 
     def layout(self, **context: Any) -> Any:
