@@ -9,7 +9,7 @@ from .numbers import scale_of, scaled
 # Spans beyond these overflow or vanish in the arithmetic below.
 _LARGEST, _SMALLEST = 1e300, 1e-300
 _SUFFIXES = ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k"))
-_RATIO_LADDERS = ((1.01, 1.02), (1.02, 1.05), (1.05, 1.1), (1.1, 1.25), (1.2, 1.5), (1.5, 2), (2, 4), (3, 10))
+_RATIO_LADDERS = ((1.01, 1.02), (1.02, 1.05), (1.05, 1.1), (1.1, 1.25), (1.2, 1.5), (1.5, 2), (2, 4), (3, 10), (5, 25))
 
 
 @dataclass(frozen=True)
