@@ -39,6 +39,7 @@ _RATE = re.compile(rf"({NUMBER})(?:\s*(?:\+/?-|[^\s\d.,]{{1,8}})\s*({NUMBER}))?"
 _DEVICE = re.compile(r"\s*(?:Device \d+: ([^,]+),|ggml_vulkan: \d+ = (.+?)(?: \([^()]*\))? \|)")
 _BUILD = re.compile(r"\s*build: (\w+) \((\d+)\)")
 _MOST_DAMAGED = 100
+_NO_RESULTS = "llama-bench stopped before its first result"
 
 
 @dataclass
@@ -103,11 +104,14 @@ def _executions(source: Source, entries: Iterator[tuple[Mapping[str, Any], Lines
 
 def _rows(table: Table) -> Iterator[tuple[Mapping[str, Any], Lines]]:
     damage = table.source.run()
+    line = 0
     for line, row in table.rows(damage.damaged):
         with entry(damage, line):
             whole = (key for key in row if key in _FIELDS and not may_be_cut(table, line, key))
             numbers = dict.fromkeys(_FIELDS) | {key: table.number(row[key], line) for key in whole}
             yield row | numbers, Lines("", 0, 0, line)
+    if not line and not damage.problems:
+        damage.failed(_NO_RESULTS, table.header_line)
 
 
 def _objects(source: Source) -> Iterator[tuple[Mapping[str, Any], Lines]]:
@@ -154,7 +158,7 @@ def _tables(source: Source) -> Iterator[_Execution]:
             found[-1][0].run.labels["gpu"], devices = ", ".join(devices), []
     for execution, line in found:
         if not execution.tests and not execution.run.problems:
-            execution.run.failed("llama-bench stopped before its first result", line)
+            execution.run.failed(_NO_RESULTS, line)
         yield execution
 
 

@@ -18,9 +18,9 @@ from .common.statistics import summary
 _SUBMISSION = re.compile(r"(?i)(.*)/([^/]+)/(?:offline|server|interactive|(?:single|multi)_?stream)/performance/")
 _LATENCY = re.compile(
     r"(?:(min|max|mean)|([\d.]+)(?:th)?(?: first token)? percentile) "
-    r"(?:first token )?(?:latency|time to output token) \(ns\)"
+    r"(?:first token )?(?:latency|time (?:to|per) output token) \(ns\)"
 )
-_ESTIMATE = re.compile(r"\* (\d+)th percentile estimate")
+_ESTIMATE = re.compile(r"\* early stopping (\d+)(?:\.0+)?th percentile estimate")
 _RATES = {
     "samples per second": field("throughput", "samples/s"),
     "completed samples per second": field("throughput", "samples/s"),

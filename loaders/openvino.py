@@ -71,7 +71,7 @@ def _invocations(source: Source) -> Iterator[Invocation]:
             continue
         if "[ ERROR ]" in text:
             error = error or text.partition("[ ERROR ]")[2].strip()
-        elif message.endswith(("inputs:", "outputs:", "shape group:", "Device info")):
+        elif message.endswith(("inputs:", "outputs:", "shape group:", "Device info", "Device info:")):
             section = message.split()[-1].rstrip(":")
             if section == "inputs":  # They are listed again after reshaping.
                 current.params.pop("inputs", None)

@@ -31,6 +31,7 @@ _FIELDS = {
 }
 _PERCENTILE = re.compile(r"(p\d+)_latency")
 _COMMAND = re.compile(r"""perf[_-](?:analyzer|client)( .{0,400}?)? (?:-m|--model-name)[ =]['"]?([\w./-]+)(.*)""")
+_SWEEP = re.compile(r"--(?:concurrency|request-rate)-range[ =]\S+")
 _LEVEL = re.compile(r"(?:Request (concurrency)|Request Rate): (\d+(?:\.\d+)?)(?: inference requests.*)?")
 _TABLE_ROW = re.compile(
     rf"(?:(Concurrency)|Request Rate): (\d+(?:\.\d+)?), (?:throughput: )?({NUMBER}) infer/sec, latency (\d+) usec"
@@ -99,7 +100,7 @@ def _console(source: Source) -> Iterator[Invocation]:
     for line, text in source.lines():
         text = text.strip()
         if "perf" in text and (given := _COMMAND.search(text)):
-            model, command, batch, is_fresh = given[2], (given[1] or "") + given[3], None, True
+            model, command, batch, is_fresh = given[2], _SWEEP.sub("", (given[1] or "") + given[3]), None, True
             level, detailed = None, []
         elif "*** Measurement Settings" in text:
             model, command = (model, command) if is_fresh else (None, "")

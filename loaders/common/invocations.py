@@ -19,6 +19,7 @@ from .numbers import number
 from .table import Table
 
 MAY_BE_CUT = "the last line has no line end, so its last number may be cut short and was not stored"
+_OPTION = re.compile(r"(?<!\S)-\S+(?: [^-\s]\S*)?")
 _OUTPUT_OPTION = re.compile(r"(?<!\S)(?:--(?:save|export|dump)\S*|-f \S+)|[|>].*")
 
 
@@ -78,8 +79,8 @@ def record(source: Source, tool: str, invocations: Iterable[Invocation]) -> list
 
 
 def _options(each: Invocation) -> list[str]:
-    """The command's words, less those that only name its output. Secrets are masked while their flags are there."""
-    return _OUTPUT_OPTION.sub("", storable(each.command)).split()
+    """The command's options, less those that only name its output. Secrets are masked while their flags are there."""
+    return _OPTION.findall(_OUTPUT_OPTION.sub("", storable(each.command)))
 
 
 def _record(run: Run, name: str, params: dict[str, object], each: Invocation) -> None:

@@ -1,7 +1,7 @@
 """The retry rounds of one Paddle CI job.
 
 Each round prints every case again, so a case is held until it is reprinted or the job ends. Only its last printing
-feeds `results`; earlier ones are samples with the statistic `retried`.
+feeds `results`; earlier ones are samples whose statistic starts with `retried_`.
 """
 
 from __future__ import annotations
@@ -140,7 +140,7 @@ class Job:
             elif is_last:
                 block.case.warn(f"the {clock} time of develop or the PR was not measured", line, f"no_{clock}_change")
         if block.diff:
-            statistic = "value" if is_last else "retried"
+            statistic = "value" if is_last else "retried_value"
             what = records.field("accuracy_diff", None, "summary", statistic, "lower", round=block.round)
             add(what, block.diff[1], block.diff[0])
 
@@ -155,10 +155,10 @@ def _is_same_case(one: Block, other: Block) -> bool:
 
 @lru_cache(maxsize=256)
 def _fields(clock: str, round_: int, is_last: bool) -> tuple[Field, Field, Field]:
-    # A change is kept out of results: comparing two percentages by their ratio would only report noise.
-    time, change = ("value", "change") if is_last else ("retried", "retried")
+    # The result is the pull request's time. Comparing two changes by their ratio would only report noise.
+    earlier = "" if is_last else "retried_"
     return (
-        records.field(f"{clock}_time_change", "%", "summary", change, None, round=round_),
-        records.field(f"develop_{clock}_time", "ms", "summary", time, round=round_),
-        records.field(f"{clock}_time", "ms", "summary", time, round=round_),
+        records.field(f"{clock}_time_change", "%", "summary", f"{earlier}change", None, round=round_),
+        records.field(f"{clock}_time", "ms", "summary", f"{earlier}develop", round=round_),
+        records.field(f"{clock}_time", "ms", "summary", f"{earlier}value", round=round_),
     )

@@ -17,9 +17,9 @@ JOIN (
     SELECT
         field_id,
         CASE WHEN metric LIKE '%gpu%' THEN 'gpu' ELSE 'total' END AS clock,
-        CASE WHEN metric LIKE 'develop%' THEN 'develop' WHEN metric LIKE '%change' THEN 'change' ELSE 'pr' END AS role,
+        replace(replace(statistic, 'retried_', ''), 'value', 'pr') AS role,
         TRY_CAST(context ->> 'round' AS INTEGER) AS retry,
-        statistic <> 'retried' AS is_last
+        statistic NOT LIKE 'retried%' AS is_last
     FROM stored_fields
-    WHERE metric LIKE '%gpu_time%' OR metric LIKE '%total_time%'
+    WHERE metric IN ('gpu_time', 'gpu_time_change', 'total_time', 'total_time_change')
 ) AS f ON f.field_id = s.field_id
