@@ -12,7 +12,8 @@ from datetime import datetime
 
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
-from benchhouse.records import Field, Run, as_json, storable
+from benchhouse.records import Field, Run
+from benchhouse.storable import as_json, storable
 
 from .models import model_names, subject_of
 from .numbers import number

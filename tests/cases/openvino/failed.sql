@@ -1,0 +1,1 @@
+SELECT benchmark, kind FROM problems WHERE severity = 'error'
