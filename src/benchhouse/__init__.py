@@ -4,6 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .comparing.baselines import baselines as baselines
+    from .comparing.baselines import pin_baseline as pin_baseline
+    from .comparing.baselines import remove_baseline as remove_baseline
+    from .comparing.comparison import Comparison as Comparison
+    from .comparing.comparison import compare as compare
     from .errors import BenchError as BenchError
     from .health import status as status
     from .history.changes import changes as changes
@@ -21,6 +26,11 @@ if TYPE_CHECKING:
 # Imported on first use, so that `bench --help` does not pay for duckdb, pyarrow and jinja2.
 _HOMES = {
     "BenchError": "errors",
+    "Comparison": "comparing.comparison",
+    "baselines": "comparing.baselines",
+    "compare": "comparing.comparison",
+    "pin_baseline": "comparing.baselines",
+    "remove_baseline": "comparing.baselines",
     "LoadSummary": "ingest.summary",
     "acknowledge": "history.decisions",
     "changes": "history.changes",

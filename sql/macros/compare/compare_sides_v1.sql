@@ -6,6 +6,7 @@
 WITH paired AS MATERIALIZED (
     SELECT
         row_number() OVER () AS pair, comparison, benchmark, params, metric, unit,
+        coalesce(min(series_id) FILTER (WHERE is_new), min(series_id)) AS series_id,
         coalesce(min(better) FILTER (WHERE is_new), min(better)) AS better,
         min(comparison_threshold_v1(threshold, threshold_pct)) AS threshold_pct,
         max(noise_pct) FILTER (WHERE NOT is_new) AS noise_pct,
@@ -76,6 +77,7 @@ SELECT
     greatest(new - new_low, new_high - new) / nullif(abs(new), 0) * 100 AS new_spread_pct,        -- The same for new.
     threshold_pct,                                     -- Smallest change that counted.
     CASE WHEN basis = 'noise' THEN noise_pct END AS noise_pct,  -- The run-to-run noise, where it was the basis.
+    series_id,                                         -- The new side's series, else the base's.
     failure,                                           -- Why the benchmark failed.
     verdict = 'failed' OR verdict IN ('regressed', 'removed') AND better IS NOT NULL AS fails_gate  -- Stops a merge.
 FROM tested

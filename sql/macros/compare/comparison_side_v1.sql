@@ -5,7 +5,9 @@ WITH chosen AS (
     SELECT DISTINCT unnest(CAST(run_ids AS BIGINT[])) AS run_id
 ),
 measured AS (
-    SELECT run_id, series_id, list(value) AS repeats FROM harness_repeats_v1 JOIN chosen USING (run_id) GROUP BY ALL
+    SELECT *
+    FROM (SELECT run_id, series_id, list(value) AS repeats FROM harness_repeats_v1 JOIN chosen USING (run_id) GROUP BY ALL)
+    ANTI JOIN (SELECT * FROM stored_results JOIN chosen USING (run_id) WHERE basis <> 'repeats') USING (run_id, series_id)
     UNION ALL
     SELECT run_id, series_id, list(value) FROM execution_values_v1 JOIN chosen USING (run_id) GROUP BY ALL
 ),

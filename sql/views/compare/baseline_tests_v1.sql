@@ -9,7 +9,11 @@ WITH sides AS (
     CROSS JOIN (SELECT false AS is_new UNION ALL SELECT true AS is_new) AS s
 ),
 repeats AS (
-    SELECT s.*, r.series_id, r.value FROM harness_repeats_v1 AS r JOIN sides AS s ON s.side_run_id = r.run_id
+    SELECT s.*, r.series_id, r.value
+    FROM harness_repeats_v1 AS r
+    JOIN sides AS s ON s.side_run_id = r.run_id
+    LEFT JOIN stored_results AS t ON t.run_id = r.run_id AND t.series_id = r.series_id AND t.basis <> 'repeats'
+    WHERE t.run_id IS NULL
     UNION ALL
     SELECT s.*, r.series_id, r.value FROM execution_values_v1 AS r JOIN sides AS s ON s.side_run_id = r.run_id
 ),

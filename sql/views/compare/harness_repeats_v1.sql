@@ -1,5 +1,5 @@
--- The repeats that a harness made, for each result that is their median. With execution_values, these are the
--- independent values that a test may count.
+-- The repeats that a harness made. A test counts these, unless the file holds only some of them: then the result
+-- has another basis, and execution_values has the series.
 -- grain: run_id, reading_id, position
 SELECT
     r.run_id,                                         -- Run that measured it.
@@ -10,4 +10,3 @@ SELECT
 FROM stored_samples AS s
 JOIN stored_run_readings AS r ON r.content_id = s.content_id AND r.counted
 JOIN stored_fields AS f ON f.field_id = s.field_id AND f.kind = 'repeat' AND f.statistic = 'value'
-JOIN stored_results AS t ON t.run_id = r.run_id AND t.series_id = s.series_id AND t.basis = 'repeats'

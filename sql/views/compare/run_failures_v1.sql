@@ -3,8 +3,8 @@
 SELECT
     run_id,                                  -- The run.
     coalesce(benchmark, path) AS benchmark,  -- Name of the benchmark or model.
-    coalesce(params, '{}') AS params,        -- Settings, as a JSON object of text values.
+    params,                                  -- Settings, as JSON; NULL for a whole execution.
     min(message) AS failure                  -- Why it failed.
 FROM problems_v1
 WHERE severity = 'error' AND kind NOT IN ('damaged', 'unreadable') AND run_id IS NOT NULL
-GROUP BY run_id, coalesce(benchmark, path), coalesce(params, '{}')
+GROUP BY run_id, coalesce(benchmark, path), params

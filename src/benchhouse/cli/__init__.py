@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..errors import BenchError
-from . import ack, changes, explain, load, refresh, remove, report, sql, status, views
+from . import ack, baseline, changes, compare, explain, load, refresh, remove, report, sql, status, views
 from .options import say
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ app.command("load")(load.command)
 app.command("sql")(sql.command)
 app.command("report")(report.command)
 app.command("refresh")(refresh.command)
+app.command("compare")(compare.command)
+app.add_typer(baseline.app, name="baseline")
 app.command("changes")(changes.command)
 app.command("ack")(ack.command)
 app.command("explain")(explain.command)

@@ -35,6 +35,20 @@ def scaled(value: float | None, unit: str | None, significant: int = 4) -> str:
     return f"{digits(value / size, 1 if is_count else significant)} {prefix}{unit or ''}".rstrip()
 
 
+def change(change_pct: float | None) -> str:
+    """A compared change with its sign and two decimals, such as `+130.00%`."""
+    return "" if change_pct is None else f"{change_pct:+,.2f}%" if change_pct else "0.00%"
+
+
+def times(ratio: float | None) -> str:
+    """A ratio, such as `2.30x` or `0.0010x`."""
+    return "" if ratio is None else f"{digits(ratio, 2, 2)}x"
+
+
+def p_value(p: float | None) -> str:
+    return "" if p is None else "p<0.001" if p < 0.001 else f"p={p:.3f}"
+
+
 def counted(number: int, noun: str) -> str:
     """`1 run`, `2 runs`."""
     return f"{number:,} {noun}{'' if number == 1 or noun.endswith('s') else 's'}"

@@ -1,0 +1,8 @@
+-- As many rows as a page can hold, worst first whatever their run.
+SELECT c.*, r.run
+FROM compare_rows AS c
+JOIN runs_v1 AS r USING (run_id)
+ORDER BY
+    list_position(['failed', 'regressed', 'removed', 'changed', 'improved', 'added', 'unchanged'], verdict),
+    r.sequence DESC, c.rowid
+LIMIT 1000

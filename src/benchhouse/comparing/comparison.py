@@ -1,0 +1,209 @@
+"""A whole comparison: take the sides, pair them, let the SQL judge, and work out the gate."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from duckdb import DuckDBPyConnection
+
+from ..errors import BenchError
+from ..ingest.summary import LoadProblem
+from ..project import Project, StrPath
+from ..rendering.numbers import counted
+from ..selectors import LATEST
+from ..warehouse import access
+from ..warehouse.connection import literal
+from . import latest, pairing
+from .pairing import NothingToCompare, listed
+from .sides import Side, Workbench
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_HARDWARE = re.compile(r"machine|(go)?(os|arch)|(\w+_)?([cg]pus?|cores)(_count)?")
+_NEWEST = (LATEST, f"{LATEST}~0")
+_FEWEST_REPEATS = 4
+
+
+@dataclass(frozen=True)
+class Request:
+    base: str | None = None
+    new: str | None = None
+    by: str | None = None
+    within: str | None = None
+    threshold: float | None = None
+    benchmarks: Sequence[str] = ()
+    metrics: Sequence[str] = ()
+    where: Mapping[str, str] = field(default_factory=dict)
+    ignore: Sequence[str] = ()
+    allow_removed: bool = False
+    loader: str | None = None
+
+
+@dataclass
+class Outcome:
+    base: Side
+    new: Side
+    notes: list[str]
+    """What a reader of the numbers should know, such as that the sides' hardware differs."""
+    verdicts: dict[str, int]
+    """How many rows have each verdict."""
+    matched: int
+    """Series that both sides measured."""
+    failing: int
+    """Rows that fail the gate."""
+
+    @property
+    def unread(self) -> list[LoadProblem]:
+        """Damaged lines and unreadable files on either side."""
+        return list(dict.fromkeys(self.base.unread + self.new.unread))
+
+    @property
+    def passed(self) -> bool:
+        """Whether `--fail-on-regression` lets it through."""
+        return not self.failing and not self.unread
+
+
+@dataclass
+class Comparison(Outcome):
+    rows: pa.Table
+    """One row for each series, worst first."""
+    geomeans: pa.Table
+
+
+def compare(
+    base: StrPath,
+    new: StrPath | None = None,
+    *,
+    by: str | None = None,
+    within: StrPath | None = None,
+    threshold: float | None = None,
+    benchmark: str | Iterable[str] = (),
+    metric: str | Iterable[str] = (),
+    where: Mapping[str, str] | None = None,
+    ignore: str | Iterable[str] = (),
+    allow_removed: bool = False,
+    loader: str | None = None,
+    db: StrPath | None = None,
+) -> Comparison:
+    """Compare two files, folders or selectors, as `bench compare` does.
+
+    With `by`, a param or label, `base` and `new` are values of it, and `within` is the file, folder or selector
+    that holds them. Raises `BenchError`, whose `exit_status` is 3 when no series is on both sides.
+    """
+    old, young, source = (None if each is None else os.fspath(each) for each in (base, new, within))
+    benchmarks, metrics, keys = (
+        [each] if isinstance(each, str) else list(each) for each in (benchmark, metric, ignore)
+    )
+    request = Request(old, young, by, source, threshold, benchmarks, metrics, where or {}, keys, allow_removed, loader)
+    with compared(Project.find(db), request) as (con, outcome):
+        rows, geomeans = (con.table(name).to_arrow_table() for name in ("compared", "geomeans"))
+        return Comparison(**vars(outcome), rows=rows, geomeans=geomeans)
+
+
+@contextmanager
+def compared(project: Project, request: Request) -> Iterator[tuple[DuckDBPyConnection, Outcome]]:
+    """A connection that holds `compared` and `geomeans`. With `by`, their first column is `comparison`."""
+    if request.threshold is not None and not request.threshold >= 0:
+        raise BenchError(f"--threshold is a percentage, and cannot be {request.threshold}.")
+    with ExitStack() as cleanup:
+        bench = Workbench(project, request.loader, cleanup)
+        con = bench.con
+        base, new = _split(bench, request, request.by) if request.by else _two_sides(bench, request)
+        notes = list(pairing.ignore(con, request.ignore)) if request.ignore else []
+        notes += pairing.align_sources(con, project, base, new)
+        if bench.stored:
+            _add_noise(con)
+        _judge(con, request)
+        if not request.by and new.kind == LATEST and new.given in _NEWEST:
+            notes += _mark_stale(con, request.allow_removed)
+        verdicts = dict(con.execute("SELECT verdict, count(*) FROM compared GROUP BY verdict").fetchall())
+        [(matched, failing)] = con.execute("SELECT count(basis), count(*) FILTER (fails_gate) FROM compared").fetchall()
+        if not matched and "failed" not in verdicts:
+            raise NothingToCompare(pairing.why_unmatched(con))
+        yield con, Outcome(base, new, [*_about(base, new, request.by), *notes], verdicts, matched, failing)
+
+
+def _two_sides(bench: Workbench, request: Request) -> tuple[Side, Side]:
+    if request.base is None or request.new is None or request.within:
+        raise BenchError("Give two sides, BASE and NEW, or compare along a param or label with --by KEY --base VALUE.")
+    base, new = bench.add(request.base, is_new=False), bench.add(request.new, is_new=True)
+    if LATEST in (base.kind, new.kind):
+        latest.settle(bench.con, *(side.kind == LATEST and side.given in _NEWEST for side in (base, new)))
+    pairing.keep_only(bench.con, base.runs + new.runs, request.benchmarks, request.metrics, request.where)
+    return base, new
+
+
+def _split(bench: Workbench, request: Request, key: str) -> tuple[Side, Side]:
+    if request.within in (None, LATEST):
+        access.require(bench.project)
+        source = bench.add_stored(LATEST, latest.newest_by(key), is_new=True)
+    else:
+        source = bench.add(str(request.within), is_new=True)
+    if source.kind == LATEST:
+        latest.settle(bench.con, False, False)
+    pairing.keep_only(bench.con, source.runs, request.benchmarks, request.metrics, request.where)
+    return pairing.split(bench.con, source, key, request.base, request.new)
+
+
+def _add_noise(con: DuckDBPyConnection) -> None:
+    """Noise takes a pass over all history, so it is left out where every series has enough repeats for a test."""
+    if con.execute(f"FROM sides WHERE len(repeats) < {_FEWEST_REPEATS} LIMIT 1").fetchall():
+        con.execute(
+            """UPDATE sides AS s SET noise_pct = n.noise_pct FROM machine_noise_v1 AS n
+               WHERE NOT s.is_new AND n.series_id = s.series_id AND n.machine IS NOT DISTINCT FROM s.machine"""
+        )
+
+
+def _judge(con: DuckDBPyConnection, request: Request) -> None:
+    threshold = "NULL" if request.threshold is None else f"CAST('{float(request.threshold)}' AS DOUBLE)"
+    gate = "fails_gate AND verdict <> 'removed'" if request.allow_removed else "fails_gate"
+    geomeans = "FROM compare_geomeans_v1('compared')"
+    if request.by:
+        values = con.execute("SELECT DISTINCT comparison FROM sides ORDER BY 1").fetchall()
+        geomeans = " UNION ALL ".join(
+            f"""(WITH one AS (FROM compared WHERE comparison = {value})
+                 SELECT {value} AS comparison, * FROM compare_geomeans_v1('one'))"""
+            for value in (literal(each) for (each,) in values)
+        )
+    con.execute(
+        f"""CREATE TEMP TABLE compared AS
+            SELECT * {"" if request.by else "EXCLUDE (comparison)"} REPLACE ({gate} AS fails_gate)
+            FROM compare_sides_v1('sides', {threshold});
+            CREATE TEMP VIEW geomeans AS {geomeans}"""
+    )
+
+
+def _mark_stale(con: DuckDBPyConnection, allow_removed: bool) -> Iterator[str]:
+    """A series that `latest` holds from an earlier run fails the gate when it vanishes, and never after that."""
+    stale = con.execute(
+        """UPDATE compared AS c SET fails_gate = coalesce(vanished, false) AND better IS NOT NULL AND NOT $allowed
+           FROM stale AS s
+           WHERE s.series_id = c.series_id AND verdict NOT IN ('removed', 'failed')
+           RETURNING benchmark""",
+        {"allowed": allow_removed},
+    )
+    if names := sorted({name for (name,) in stale.fetchall()}):
+        yield f"Newer runs no longer measure {listed(names)}; the rows are from the last runs that did."
+
+
+def _about(base: Side, new: Side, by: str | None) -> Iterator[str]:
+    keys = sorted({key for run in base.runs + new.runs for key in run.labels if _HARDWARE.fullmatch(key)} - {by})
+    said = []
+    for key in keys:
+        old, young = (sorted({run.labels[key] for run in side.runs if key in run.labels}) for side in (base, new))
+        if old and young and len({*old, *young}) > 1 and (old, young) not in said:
+            said.append((old, young))
+            yield f"The hardware differs: {key} is {listed(old)} for the base and {listed(young)} for the new side."
+    if not by and LATEST not in (base.kind, new.kind):
+        shared = {run.run_id for run in base.runs} & {run.run_id for run in new.runs}
+        if shared:
+            yield f"Both sides hold the same {counted(len(shared), 'run')}."
+    for side in base, new:
+        if side.skipped:
+            yield f"Passed over in {side.given}: {listed([f'{each.path} ({each.detail})' for each in side.skipped])}."
