@@ -129,10 +129,11 @@ def test_observations_get_no_p_value(house, shared):
         "bench.toml",
         """[[formats]]
            name = "timings"
-           files = "*.times"
+           path = "*.times"
            benchmark = "tanh"
            kind = "observation"
-           values = [{ column = "time", unit = "s" }]""",
+           unit = "s"
+           columns = { value = "time" }""",
     )
     compared = compare(house, *("\n".join(["time", *part, ""]) for part in (times[:half], times[half:])), "times")
     [(change, *rest)] = columns(compared.rows, "change_pct", "p_value", "n_base", "basis")
