@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+.PHONY: views-doc freeze clients stress
 .PHONY: demo test lint example
 
 demo: .venv/.run
@@ -20,6 +21,23 @@ lint: .venv/.dev
 example: .venv/.run
 	rm -f warehouse.duckdb.example
 	$(BIN)/bench load examples/logs --db warehouse.duckdb.example
+
+views-doc: .venv/.run
+	$(BIN)/python -m benchhouse.warehouse.reference > docs/views.md
+
+# At a release: from then on, these versions cannot change their meaning.
+freeze:
+	mkdir -p sql/released
+	find sql/views sql/macros -name '*.sql' -exec cp -n {} sql/released \;
+
+# Programs that open a warehouse without benchhouse. Their tests skip until these are installed.
+CLIENT = $(BIN)/python -m pip install --quiet --upgrade --no-warn-conflicts --target .venv/clients
+clients: | .venv/pyvenv.cfg
+	for version in 1.1 1.4 1.5 2.0; do $(CLIENT)/duckdb-$$version "duckdb==$$version.*" pytz || exit; done
+	$(CLIENT)/tools duckdb duckdb-cli adbc-driver-manager duckdb-engine 'sqlalchemy<2.1' pyarrow pytz
+
+stress: .venv/.run
+	$(BIN)/python benchmarks/stress.py
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
