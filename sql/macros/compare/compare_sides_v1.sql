@@ -44,7 +44,7 @@ tested AS (
     SELECT s.*, CASE WHEN z IS NOT NULL THEN coalesce(x.p_value, normal_p_v1(z)) END AS p_value
     FROM summarised AS s
     LEFT JOIN stored_exact_p AS x
-        ON x.fewer = least(n_base, n_new) AND x.more = greatest(n_base, n_new) AND x.u = if(ties = 0, s.u, NULL)
+        ON x.fewer = least(n_base, n_new) AND x.more = greatest(n_base, n_new) AND x.u = CASE WHEN ties = 0 THEN s.u END
 ),
 failures AS (
     SELECT comparison, benchmark, params, min(failure) AS failure
