@@ -37,6 +37,7 @@ def test_definition(name, con):
     definition = definitions.parse(name, FILES[name].read_text("utf-8"), str(FILES[name]))
     assert re.fullmatch(r"[a-z][a-z0-9_]*_v[1-9]\d*", name)
     assert definition.summary
+    assert not re.search(r"^(?:(?!--).)*\bif\(", definition.sql, re.I | re.M), "1.x clients need CASE, not if()"
     assert not definition.uses & ALIASES, "read NAME_vN, not its alias"
     assert [column for column, comment in definition.columns.items() if not comment] == []
     if definition.kind != "view":

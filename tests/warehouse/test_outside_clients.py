@@ -67,12 +67,14 @@ def call(definition, runs):
 
 @pytest.fixture(scope="module")
 def db(example_db, tmp_path_factory):
-    """The example, after a removal has rewritten it, and with a problem to show."""
+    """The example, after a removal has rewritten it, and with problems and decisions to show."""
     folder = tmp_path_factory.mktemp("outside")
     db = shutil.copy(example_db, folder / "warehouse.duckdb")
     (folder / "gone.csv").write_text("benchmark,value\ngone,1\n")
     (folder / "damaged.csv").write_text("benchmark,value\ndamaged,0\ndamaged,oops\n")
     benchhouse.load([folder / "gone.csv", folder / "damaged.csv"], db=db)
+    benchhouse.acknowledge("*", reason="known", db=db)
+    benchhouse.mute("*", until="2w", reason="noisy", db=db)
     benchhouse.remove("gone.csv", db=db)
     return db
 
