@@ -39,7 +39,7 @@ def read(source: Source) -> None:
         means = []
         for benchmark in document["Benchmarks"]:
             with entry(run, lines.next("Method")):
-                name = ".".join(filter(None, (benchmark.get("Namespace"), benchmark["Type"], benchmark["Method"])))
+                name = ".".join(filter(None, (benchmark.get("Namespace"), benchmark.get("Type"), benchmark["Method"])))
                 _add(cases.case(name, **_params(benchmark)), benchmark, lines)
                 means.append((name, str((benchmark["Statistics"] or {}).get("Mean"))))
         run.key = ("benchmarkdotnet", str(document.get("Title")), *means)  # Each exporter writes a file.

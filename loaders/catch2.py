@@ -16,7 +16,7 @@ from .common.entries import DistinctCases
 
 _TIME = r"(\d+(?:\.\d+)?(?:e[-+]\d+)?|-?nan) (ns|us|ms|s|m)"
 _HEADER = re.compile(r"benchmark name\s+samples\s+iterations\s+(mean)?")
-_COUNTS = re.compile(rf"(?:^|\s)(\d+)\s+\d+\s+{_TIME}(?=$|\s+Benchmark failed)")
+_COUNTS = re.compile(rf"(?:^|\s)(\d+)\s\s+\d+\s\s+{_TIME}(?!\S)")
 _BOUNDED = re.compile(rf"(?:^|\s){_TIME}\s+{_TIME}\s+{_TIME}$")
 _FAILED = re.compile(r"Benchmark failed \((.*)")
 _VERSION = re.compile(r" is a Catch2? v(\S+) host application")
@@ -40,6 +40,7 @@ class _Reader:
         self.title: list[str] = []
         self.test_case: str | None = None
         self.in_table = self.is_brief = False
+        self.keeps_padding = " \n" in source.head  # Editors strip the spaces that fill a row.
         self.name: list[str] = []
         self.samples = self.opened = 0
         self.mean: tuple[re.Match[str], int] | None = None
@@ -59,9 +60,9 @@ class _Reader:
         else:
             self.block = [*self.block[-20:], text]
             if self.in_table:
-                self._take_row(text, line)
+                self._take_row(text, line, is_padded=untrimmed.endswith(" ") or "   " in text)
 
-    def _take_row(self, text: str, line: int) -> None:
+    def _take_row(self, text: str, line: int, is_padded: bool) -> None:
         counts = _COUNTS.search(text)
         if failed := _FAILED.search(text):
             self.name.append("" if self.opened else text[: (counts or failed).start()].strip())
@@ -79,8 +80,10 @@ class _Reader:
             self.samples, self.opened = int(counts[1]), line
             if self.is_brief and not self._is_cut(counts[3], line):
                 self._case().add(_field(counts[3], "mean"), float(counts[2]), line, int(counts[1]))
-        elif not self.opened:
-            self.name = [*self.name[-20:], text] if text else []
+        elif text and not self.opened and (is_padded or not self.keeps_padding):  # Else a test printed it.
+            self.name = [*self.name[-20:], text]
+        elif not text and not self.keeps_padding:
+            self.name = []
 
     def _is_cut(self, unit: str, line: int) -> bool:
         return unit == "m" and line == self.source.cut_line  # Minutes, or what is left of "ms".
@@ -94,7 +97,7 @@ class _Reader:
 
     def _case(self) -> Case:
         """The case that has been named, which ends its rows."""
-        name = _unwrapped(list(filter(None, self.name)))
+        name = _unwrapped([piece.partition("   ")[0] for piece in self.name if piece])
         self.name, self.opened = [], 0
         return self.cases.case(name, test_case=self.test_case)
 

@@ -57,7 +57,7 @@ class _Table:
         self.run: Run = source.run()
         self.columns: list[str] = []
         self.rows: list[Row] = []
-        for line, text in preamble if preamble and _CPUS.match(preamble[-1][1]) else ():
+        for line, text in preamble if any(_CPUS.match(each) for _, each in preamble) else ():
             if cpus := _CPUS.match(text):
                 self.run.labels.update(cpus=cpus[1], cpu_mhz=cpus[2])
             elif text.startswith("Running "):

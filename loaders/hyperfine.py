@@ -17,8 +17,9 @@ from .common.statistics import summary
 _RUNS = {"times": field("time", "s", "repeat"), "memory_usage_byte": field("peak_memory", "B", "repeat")}
 _SUMMARIES = {
     **{key: summary("time", "s", key) for key in ("mean", "stddev", "median", "min", "max")},
-    "user": summary("user_time", "s", "mean"),
-    "system": summary("system_time", "s", "mean"),
+    # These come with no spread, and swing widely for short commands: as results they would fail comparisons at random.
+    "user": field("user_time", "s", statistic="mean_per_run"),
+    "system": field("system_time", "s", statistic="mean_per_run"),
 }
 
 
