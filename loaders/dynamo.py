@@ -48,6 +48,8 @@ def read(source: Source) -> None:
         subject = subject.rpartition("/")[2]
     for line, row in table.rows(run.damaged):
         try:
+            if not row["name"]:
+                raise ReadError("this row names no model")
             batch = table.number(row["batch_size"], line) or None
             case = run.case(row["name"], device=row["dev"], batch=batch, tag=row.get("tag"), source=subject)
             _add(table, case, row, line)

@@ -18,7 +18,7 @@ from benchhouse.records import Field, Run
 
 from .common.documents import Lines, is_json
 from .common.entries import entry, json_number, set_start
-from .common.invocations import may_be_cut
+from .common.invocations import MAY_BE_CUT, may_be_cut
 from .common.llama_settings import Settings, params_of, settings_of
 from .common.numbers import NUMBER, number
 from .common.statistics import summary
@@ -34,8 +34,9 @@ _FIELDS = {
     "samples_ns": records.field("time", "ns", "repeat"),
     "samples_ts": records.field("throughput", "t/s", "repeat"),
 }
-_OBJECT = re.compile(r'\{(?=[^{}]{0,400}"build_commit")')
+_OBJECT = re.compile(r'\{(?=[^{}]{0,4000}"build_commit")')
 _RATE = re.compile(rf"({NUMBER})(?:\s*(?:\+/?-|[^\s\d.,]{{1,8}})\s*({NUMBER}))?")  # Windows consoles garble the ±.
+_NUMERIC = re.compile(r"-?\d+(?:[.,\s]\d+)*(?:[eE][-+]\d+)?")
 _DEVICE = re.compile(r"\s*(?:Device \d+: ([^,]+),|ggml_vulkan: \d+ = (.+?)(?: \([^()]*\))? \|)")
 _BUILD = re.compile(r"\s*build: (\w+) \((\d+)\)")
 _MOST_DAMAGED = 100
@@ -86,6 +87,8 @@ def _executions(source: Source, entries: Iterator[tuple[Mapping[str, Any], Lines
     damage = source.run()
     for fields, lines in entries:
         with entry(damage, lines.line):
+            if not fields["model_type"]:
+                raise ReadError("this entry names no model")
             test = _Test(lines.line, str(fields["model_type"]), settings_of(fields), [])
             for key, what in _FIELDS.items():
                 values = fields.get(key) or [] if what.kind == "repeat" else [fields.get(key)]
@@ -107,8 +110,12 @@ def _rows(table: Table) -> Iterator[tuple[Mapping[str, Any], Lines]]:
     line = 0
     for line, row in table.rows(damage.damaged):
         with entry(damage, line):
-            whole = (key for key in row if key in _FIELDS and not may_be_cut(table, line, key))
-            numbers = dict.fromkeys(_FIELDS) | {key: table.number(row[key], line) for key in whole}
+            # A spreadsheet respells the numbers among the settings too.
+            numeric = (key for key, text in row.items() if key in _FIELDS or _NUMERIC.fullmatch(text))
+            numbers = {key: table.number(row[key], line) for key in numeric if not key.startswith("build")}
+            if may_be_cut(table, line, last := table.columns[-1]):
+                numbers[last] = None
+                damage.warn(MAY_BE_CUT, line, "cut")
             yield row | numbers, Lines("", 0, 0, line)
     if not line and not damage.problems:
         damage.failed(_NO_RESULTS, table.header_line)

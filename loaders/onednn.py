@@ -14,6 +14,7 @@ from benchhouse.inputs.times import parse_time
 from benchhouse.loader import loader
 from benchhouse.records import Case, Run
 
+from .common.invocations import MAY_BE_CUT
 from .common.models import model_names, subject_of
 from .common.numbers import NUMBER, number
 from .common.statistics import summary
@@ -120,6 +121,8 @@ def _record(run: Run, case: Case, attempt: _Attempt, is_cut: bool) -> None:
     }
     if "no stats" not in printed:
         raise ReadError("the timing is damaged, or ends a last line that may be cut short")
+    if is_cut:
+        case.warn(MAY_BE_CUT, line, "cut")
     if not run.started_at and (time := _TIME.search(text)):
         run.started_at = parse_time(time[0], line)
     if not printed["no stats"]:

@@ -55,6 +55,7 @@ _PARAMS = {  # The param that an option becomes, and its defaults.
     "spin-wait": ("spin_wait", "Disabled"),
     "multithreading": ("multithreading", "Disabled"),
 }
+_LONGEST_VALUE = 2000
 _LABELS = {"selected device": "gpu", "tensorrt version": "tensorrt"}
 
 
@@ -96,7 +97,7 @@ def _invocations(source: Source) -> Iterator[Invocation]:
             error = error or text.partition("[E] ")[2]
         elif stage:
             label, colon, value = message.partition(":")
-            label, value = label.lower(), value.strip()
+            label, value = label.lower(), value.strip()[:_LONGEST_VALUE]
             if stage == "options":
                 _set(current, label, value)
             elif label in _TIMINGS and not colon:

@@ -14,6 +14,9 @@ _SETTINGS = {
     "n_batch": ("n_batch", "2048"),
     "n_ubatch": ("n_ubatch", "512"),
     "cpu_mask": ("cpu_mask", "0x0"),
+    "cpu_strict": ("cpu_strict", "0"),
+    "n_cpu_moe": ("n_cpu_moe", "0"),
+    "main_gpu": ("main_gpu", "0"),
     "poll": ("poll", "50"),
     "type_k": ("type_k", "f16"),
     "type_v": ("type_v", "f16"),
@@ -23,7 +26,7 @@ _SETTINGS = {
     "devices": ("dev", "auto"),
     "tensor_split": ("ts", "0.00", "0"),
     "tensor_buft_overrides": ("ot", "none"),
-    "defrag_thold": ("defrag_thold", "-1.000000", "-1", "-1.0"),
+    "defrag_thold": ("defrag_thold", "-1.000000", "-1"),
     "use_mmap": ("mmap", "1"),
     "use_direct_io": ("dio", "0"),
     "load_mode": ("lm", "auto", "mmap"),
@@ -45,11 +48,12 @@ Settings = dict[str, str]
 
 def settings_of(entry: Mapping[str, object]) -> Settings:
     """A CSV row's or JSON object's settings, as Markdown would show them."""
-    texts = {key: _FLAGS.get(str(value).lower(), str(value)) for key, value in entry.items() if value is not None}
+    texts = {key: _spelled(value) for key, value in entry.items() if value is not None}
     keys = list(texts)
     # Settings that are newer than this list stand among the known ones.
-    among = keys[keys.index("n_batch") : keys.index("n_prompt")] if "n_batch" in keys else []
-    chosen = (key for key in keys if key in _SETTINGS or (key in among and key not in ("n_gen", "n_depth")))
+    is_in_order = keys[:1] == ["build_commit"] and "n_batch" in keys
+    among = keys[keys.index("n_batch") : keys.index("n_prompt")] if is_in_order else []
+    chosen = (key for key in keys if key in _SETTINGS or key in among)
     settings = {_SETTINGS.get(key, (key,))[0]: texts[key] for key in chosen}
     flagged = (name for name in _OLD_BACKENDS if texts.get(name.lower().replace(" ", "_")) == "1")
     settings["backend"] = texts.get("backends") or next(flagged, "CPU")
@@ -60,6 +64,11 @@ def settings_of(entry: Mapping[str, object]) -> Settings:
     parts = (f"{kind}{tokens}" for kind, tokens in (("pp", prompt), ("tg", generated)) if tokens != "0")
     settings["test"] = "+".join(parts) + (f" @ d{depth}" if depth != "0" else "")
     return settings
+
+
+def _spelled(value: object) -> str:
+    text = str(value).strip().removesuffix(".0")
+    return _FLAGS.get(text.lower(), text)
 
 
 def params_of(tests: Sequence[Settings]) -> list[Settings]:
