@@ -22,6 +22,7 @@ CLIENTS = ["duckdb-1.1", "duckdb-1.4", "duckdb-1.5", "duckdb-2.0", "cli", "adbc"
 # A scalar macro is called on these rows: zeros, negatives and NULLs are where versions of DuckDB differ.
 NUMBERS = ["0", "1", "2.5", "-3", "NULL", "12", "7", "0.04", "100", "5", "4"]
 TEXTS = ["'conv2d_10'", "''", "NULL", "'b 2'"]
+LENGTHS = ["'128'", "'~97'", "NULL"]
 COUNTS = ["1", "3", "8", "20", "NULL", "5", "50"]
 # What to pass for a parameter that is not just a number. A list holds a value for each row.
 ARGUMENTS = {
@@ -31,7 +32,7 @@ ARGUMENTS = {
     "params": ["""'{"batch":"8","dtype":"fp16"}'""", "'{}'"],
     **dict.fromkeys(["text", "op", "dataset", "sweep"], TEXTS),
     **dict.fromkeys(["n", "n_base", "n_new", "width", "points_1", "points_2"], COUNTS),
-    **dict.fromkeys(["input_len", "output_len"], ["'128'", "NULL"]),
+    **dict.fromkeys(["input_len", "output_len"], LENGTHS),
     "base_runs": "{even_runs}",
     "new_runs": "{odd_runs}",
     "run_ids": "{odd_runs}",
