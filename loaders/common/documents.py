@@ -9,8 +9,9 @@ from typing import Any
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
 
-_START = re.compile(r"""\s*(?:\{\s*["}]|\[\s*[{\]])""")
-_SPACE = re.compile(r"\s*")
+SPACE = re.compile(r"(?:\s+|//.*|```.*)*+")
+"""What may stand between documents: blanks, comment lines, and the fences of text copied from Markdown."""
+_START = re.compile(rf"""{SPACE.pattern}(?:\{{\s*["}}]|\[\s*[{{\]])""")
 _NEXT_DOCUMENT = re.compile(r"\n(?=[{\[])")
 _ITEM_OR_LINE_END = re.compile(r"[^\s,:\[\]]+|\n")
 _LINES_AT_ONCE = 256
@@ -75,7 +76,7 @@ def documents(
     text, position, line = source.text, start, 1 + source.text.count("\n", 0, start)
     errors: list[ReadError] = []
     any_read = False
-    while (start := _SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+    while (start := SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", position, start)
         following = _NEXT_DOCUMENT.search(text, start)
         try:
@@ -107,7 +108,7 @@ def json_lines(source: Source, damaged: Callable[[str, int], None]) -> Iterator[
             error = str(_located(cause, first, True))
         if half := len(lines) // 2:
             return chain(parse(first, lines[:half]), parse(first + half, lines[half:]))
-        if lines[0].strip():
+        if not SPACE.fullmatch(lines[0]):
             damaged(error, first)
         return ()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from array import array
 from collections.abc import Callable, Collection, Iterable
 from itertools import accumulate
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 RUN_COLUMNS = ("run", "commit", "time")
 FAILED = "Failed"
 """A column whose text, where there is any, says why the row has no number. No `column_name` has a capital."""
+_WHOLE = re.compile(r"^(-?\d+)[.,]0$")
 _LISTED = 100
 _COMPARED = 2000
 _DIRECTIONS: dict[str, Better] = {
@@ -146,6 +148,8 @@ class Measurements:
             if better.lower() not in _DIRECTIONS:
                 raise ReadError(f"better must be lower or higher, not {better[:40]!r}")
             metric, unit = column_name(params.pop("metric", "value")), params.pop("unit", None)
+            # pandas writes 4 as 4.0 once its column has a gap.
+            params = {name: _WHOLE.sub(r"\1", text) for name, text in params.items()}
             what = field(metric, unit, self._kind, better=_DIRECTIONS[better.lower()])
             self._series_ids[cells] = len(self._series)
             self._series.append(_Series(benchmark, params, what, params.pop(FAILED, None)))

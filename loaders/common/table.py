@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _SEPARATORS = ",;\t|"
+_TOTALS = {"total", "totals", "grand total"}
+_DECIMALS = re.compile(r"-?\d+[.,](\d+)")
+_SHOWS_WIDTH = 4
+_LINES_IN_CELL = 1000
 _TITLE_LINES = 20
 _SAMPLE_ROWS = 2000
 
@@ -62,13 +67,14 @@ class Table:
         return None
 
     def rows(self, damaged: OnDamage) -> Iterator[tuple[int, Row]]:
-        """Each row with its line. Empty rows and repeats of the header are skipped, and misfits reported."""
+        """Each row with its line. Empty rows, repeats of the header and totals are skipped, and misfits reported."""
         for lines, columns in self.blocks(damaged):
             for line, *cells in zip(*(each.to_pylist() for each in (lines, *columns.values())), strict=True):
-                yield line, dict(zip(columns, cells, strict=True))
+                if cells[0].lower().rstrip(":") not in _TOTALS:
+                    yield line, dict(zip(columns, cells, strict=True))
 
     def blocks(self, damaged: OnDamage) -> Iterator[Block]:
-        """The same rows as Arrow text, a few megabytes at a time."""
+        """The rows as Arrow text, a few megabytes at a time. Here `total` may be a name like any other."""
         import pyarrow.compute as pc
 
         named = [name for name in self.columns if name]
@@ -96,6 +102,26 @@ class Table:
         could_be_grouped = "," in text or text[-4:-3] == "."
         return number(text, line, self.mark if could_be_grouped else ".")
 
+    def setting(self, text: str) -> str:
+        """A cell that names a setting, with a whole number as it was before a spreadsheet made it 2,048 or 4.0."""
+        with suppress(ReadError):
+            value = self.number(text, 0) if not text.isalnum() else None
+            if value is not None and value.is_integer():
+                return str(int(value))
+        return text
+
+    def may_be_cut(self, line: int, column: str) -> bool:
+        """Whether a cell ends a file with no final line end, and nothing shows that it is whole.
+
+        A closing quote shows it. So do its decimals, if the column's other numbers all have just as many.
+        """
+        text = self.source.cut_text
+        if line != self.source.cut_line or column != self.columns[-1] or text.endswith('"'):
+            return False
+        cells = [*self._first_rows[column][:_SAMPLE_ROWS].to_pylist(), _split(text, self.separator)[-1].strip()]
+        decimals = {len(match[1]) if (match := _DECIMALS.fullmatch(cell)) else 0 for cell in filter(None, cells)}
+        return len(cells) <= _SHOWS_WIDTH or len(decimals) > 1 or decimals == {0}
+
     def time(self, text: str, line: int) -> datetime | None:
         """A cell's date, read day first or month first as the table's other dates show."""
         return parse_time(text, line, day_first=self._day_first) if text else None
@@ -110,22 +136,27 @@ class Table:
 
     def _body(self) -> Iterator[tuple[int, str]]:
         """The text below the header, in pieces that do not end inside quotes."""
-        chunks = self.source.chunks()
-        for first, text in chunks:
+        held, following = "", 0
+        for first, text in self.source.chunks():
             if (above := self.header_line + 1 - first) > 0:
                 first, text = first + min(above, text.count("\n")), "".join(text.split("\n", above)[above:])
-            if '"' in text:
-                text += next(chunks, (0, ""))[1] if text.count('"') % 2 else ""
-                if f'{self.separator} "' in text or '  "' in text:
-                    text = re.sub(rf'("[^"]*")|(?<=[{self.separator}]) +(?=")', r"\1", text)
-            if text:
-                yield first, text if text.endswith("\n") else text + "\n"
+            first, text = first - held.count("\n"), held + text
+            end = _end_of_rows(text)
+            if end:
+                yield first, text[:end]
+            held = text[end:]
+            following = first + text.count("\n", 0, end) if held else 0
+        if held:
+            yield following, held
 
     def _cells(self, first: int, text: str, needed: int, damaged: OnDamage) -> tuple[pa.Array, list[pa.Array]]:
         import pyarrow as pa
         import pyarrow.compute as pc
         import pyarrow.csv
 
+        text += "" if text.endswith("\n") else "\n"
+        if ' "' in text:  # Quotes after a separator and a space still quote.
+            text = re.sub(rf'("[^"]*")|(?<=[{self.separator}]) +(?=")', r"\1", text)
         misfits: dict[int, str] = {}
 
         def set_aside(row: pyarrow.csv.InvalidRow) -> str:
@@ -171,13 +202,27 @@ class Table:
         return lines, cells
 
     @cached_property
+    def _first_rows(self) -> dict[str, pa.Array]:
+        return next((block.columns for block in self.blocks(lambda *_: None)), {})
+
+    @cached_property
     def _sample(self) -> list[str]:
-        columns = next((block.columns for block in self.blocks(lambda *_: None)), {})
-        return [cell for column in columns.values() for cell in column[:_SAMPLE_ROWS].unique().to_pylist()]
+        return [cell for column in self._first_rows.values() for cell in column[:_SAMPLE_ROWS].unique().to_pylist()]
 
     @cached_property
     def _day_first(self) -> bool | None:
         return is_day_first(self._sample)
+
+
+def _end_of_rows(text: str) -> int:
+    """Where the last whole row ends. A quote that has been open for many lines is a stray one."""
+    end, quotes = len(text), text.count('"') if '"' in text else 0
+    for _ in range(_LINES_IN_CELL):
+        if quotes % 2 == 0:
+            return end
+        start = text.rfind("\n", 0, end - 1) + 1
+        end, quotes = start, quotes - text.count('"', start, end)
+    return len(text)
 
 
 def _split(row: str, separator: str) -> list[str]:

@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING, Any
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
 
-from .documents import documents, is_json, json_lines
+from .documents import SPACE, documents, is_json, json_lines
 from .table import Block, OnDamage, Table, column_name, mentions
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 _BLOCK_ROWS = 1 << 14
-_FIRST_OBJECT = re.compile(r"\s*\[?\s*")
+_FIRST_OBJECT = re.compile(rf"{SPACE.pattern}(\[?)\s*")
 _decode = json.JSONDecoder().raw_decode
 
 
@@ -37,13 +37,15 @@ class JsonTable:
         if not mentions(source.head, required):
             return None
         text = source.head
-        start = _FIRST_OBJECT.match(text).end()  # type: ignore[union-attr]
+        before = _FIRST_OBJECT.match(text)
+        assert before
+        start = before.end()
         try:
             first, end = _decode(text, start)
             columns = [*map(column_name, first), *_flattened([first])]
         except (ValueError, RecursionError, AttributeError, TypeError):
             return None
-        return cls(source, columns, "[" not in text[:start] and "\n" not in text[start:end])
+        return cls(source, columns, not before[1] and "\n" not in text[start:end])
 
     def blocks(self, damaged: OnDamage) -> Iterator[Block]:
         return blocks_of(self._objects(damaged))

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from unicodedata import normalize
 
 _SECRET_NAME = re.compile(
     r"(?i)api[-_]?key|secret|passw(or)?d|credential|authorization|(?:^|[-_.])(?:hf|auth|access)[-_]?token$"
@@ -24,7 +25,7 @@ _encode = json.JSONEncoder(sort_keys=True, ensure_ascii=False, separators=(",", 
 def storable(text: str) -> str:
     """Text with secrets masked, and with the lone surrogates that JSON escapes can produce replaced."""
     masked = _SECRET_VALUE.sub(r"\1***", text) if _SECRET_HINT.search(text.lower()) else text
-    return masked.encode(errors="replace").decode()
+    return normalize("NFC", masked).encode(errors="replace").decode()  # macOS writes accents as separate characters.
 
 
 def as_json(pairs: Mapping[str, object]) -> str:

@@ -36,6 +36,8 @@ SAVED = {
     "tabs in utf-16": CSV.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
     "epoch": CSV.replace("2024-03-14", "1710374400").replace("2024-03-15", "1710460800000"),
     "json lines": "\n".join(map(json.dumps, OBJECTS)),
+    "fenced json lines": "```json\n// results\n" + "\n".join(map(json.dumps, OBJECTS)) + "\n```\n",
+    "whole numbers from pandas": CSV.replace(",4,", ",4.0,"),
     "json array": json.dumps(OBJECTS, indent=1),
 }
 
@@ -113,3 +115,29 @@ def test_a_last_number_unlike_all_the_others_was_cut(house, last, kept):
     house.write("t.csv", "benchmark,value\n" + "a,12.50\n" * 60 + f"a,{last}")
     assert house.load().ok == (kept == 61)
     assert house.value("SELECT count(*) FROM samples") == kept
+
+
+def test_two_spellings_of_one_name_are_one_series(house):
+    house.write("t.csv", "benchmark,value\ncaf\u00e9 au lait,1\ncafe\u0301\u00a0au lait,3\n")
+    house.load()
+    assert house.rows("SELECT benchmark, n FROM results") == [("caf\u00e9 au lait", 2)]
+
+
+def test_rows_appended_under_another_commit_are_a_run_with_their_series(house):
+    start = "run,benchmark,value\n1,a,1\n"
+    house.write("t.csv", start)
+    house.load(commit="c1")
+    house.write("t.csv", start + "2,a,2\n2,b,3\n")
+    house.load(commit="c2")
+    assert house.rows("SELECT commit_sha, benchmark, value FROM results JOIN runs USING (run_id) ORDER BY ALL") == [
+        ("c1", "a", 1),
+        ("c2", "a", 2),
+        ("c2", "b", 3),
+    ]
+
+
+def test_lines_and_quoted_line_ends_across_blocks(house, monkeypatch):
+    monkeypatch.setattr("benchhouse.inputs.entry._BLOCK", 9_001)
+    house.write("t.csv", "benchmark,value\n" + "".join(f'"a\nb",{2 * row}\n' for row in range(1, 9000)))
+    assert house.load().problems == []
+    assert house.rows("SELECT count(*), bool_and(line = value) FROM samples") == [(8999, True)]

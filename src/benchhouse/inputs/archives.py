@@ -41,16 +41,15 @@ class Member(Entry):
     error: str | None = None
     archive: dict[str, Member] = field(default_factory=dict, repr=False, compare=False)
 
-    @contextmanager
-    def open(self) -> Iterator[BinaryIO]:
-        if self.error:
-            raise ReadError(self.error)
-        yield pa.CompressedInputStream(pa.BufferReader(self.packed), "zstd")
-
     def blocks(self, length: int | None = None) -> Iterator[bytes]:
         if not self.is_whole:
             raise ReadError("inside an archive, only text and Parquet files are read; unpack this one")
         return Entry.blocks(self, length)
+
+    def _stored(self) -> io.BufferedReader:
+        if self.error:
+            raise ReadError(self.error)
+        return io.BufferedReader(io.BytesIO(self.packed))
 
     def _beside(self, name: str) -> Entry | None:
         return self.archive.get(beside(self.path, name))

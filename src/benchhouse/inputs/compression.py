@@ -8,14 +8,14 @@ from typing import BinaryIO, cast
 
 SUFFIXES = (".gz", ".zst", ".bz2", ".xz")
 MAX_EXPANSION = 2000  # Repetitive logs shrink a few hundred times.
-_ALWAYS_ALLOWED = 1 << 30
+_ALWAYS_ALLOWED = 256 << 20
 _MAGIC = re.compile(
     rb"(?P<gzip>\x1f\x8b\x08)|(?P<zstd>\x28\xb5\x2f\xfd|\x50\x2a\x4d\x18)|(?P<bz2>BZh[1-9]1AY)|(?P<xz>\xfd7zXZ\x00)"
 )
 
 
 def expansion_limit(size: int) -> int:
-    """How many bytes a file of this size may expand to."""
+    """How many bytes this many may expand to."""
     return max(MAX_EXPANSION * size, _ALWAYS_ALLOWED)
 
 

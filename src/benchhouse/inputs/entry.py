@@ -46,16 +46,17 @@ class Entry:
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
         """The content, decompressed."""
-        with open(self.location, "rb") as stream:
-            yield decompressed(stream)
+        with self._stored() as stored:
+            yield decompressed(stored)
 
     def blocks(self, length: int | None = None) -> Iterator[bytes]:
         """The content, or its first `length` bytes, a few megabytes at a time."""
         position = 0
-        with self.open() as stream:
+        with self._stored() as stored:
+            stream = decompressed(stored)
             while block := stream.read(_BLOCK if length is None else min(_BLOCK, length - position)):
                 position += len(block)
-                if position > expansion_limit(self.size):
+                if position > expansion_limit(stored.tell()):
                     raise ReadError(f"expands to more than the limit of {MAX_EXPANSION} times its size")
                 yield block
 
@@ -69,6 +70,9 @@ class Entry:
     def sibling(self, name: str) -> Entry | None:
         """The file at a path relative to this one's folder, compressed or not."""
         return next(filter(None, (self._beside(name + suffix) for suffix in ("", *SUFFIXES))), None)
+
+    def _stored(self) -> io.BufferedReader:
+        return open(self.location, "rb")
 
     def _beside(self, name: str) -> Entry | None:
         location = beside(self.location, name)

@@ -72,7 +72,7 @@ def clean(text: str, keep_times: bool = False) -> tuple[str, str | None]:
         text = _ESCAPE.sub("", text)
     if "\0" in text:
         text = _HOLE_IN_NUMBER.sub("\ufffd", text).replace("\0", "")
-    text = text.replace("\ufeff", "")
+    text = text.replace("\ufeff", "").replace("\xa0", " ")  # Text copied from a web page has no-break spaces.
     start = text[:_CI_TIME_WINDOW]
     stamp = "Z" in start and _CI_TIME.search("\n" + start)
     if not stamp or keep_times:

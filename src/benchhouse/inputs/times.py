@@ -31,6 +31,8 @@ def parse_time(text: str, line: int | None = None, *, day_first: bool | None = N
         pass
     from dateutil import parser
 
+    if day_first is None:
+        day_first = is_day_first([text])
     orders = [False] if _YEAR_FIRST.match(text) else [False, True] if day_first is None else [day_first]
     try:
         # Two defaults expose a missing year, month or day, which the parser would silently fill in.
