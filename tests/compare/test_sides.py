@@ -102,6 +102,10 @@ def test_ignoring_a_param_and_filtering(table, verdicts):
         verdicts(*sides, benchmark="z")
 
 
+def test_two_benchmarks_against_each_other(table, verdicts):
+    assert verdicts(table("a.csv", {"a": 2}), table("b.csv", {"b": 1}), ignore="benchmark") == {"b": "improved"}
+
+
 def test_subjects_that_come_from_the_path(table, verdicts):
     def write(path, value):
         return table(path, {"x": value}, header="benchmark,unit,source", rest=f",s,{path[:-4]}")

@@ -19,9 +19,11 @@ Record = dict[str, Any]
 
 # GitHub refuses a comment above 65,536 characters. The rest is left for what a workflow adds.
 COMMENT_BYTES = 60_000
-_MOST_ROWS = 2000
+_MOST_ROWS = 1000
 _NAME_LENGTH = 300
 _VERDICTS = ("failed", "regressed", "removed", "changed", "improved", "added", "unchanged")
+# With --by, rows come one comparison after another.
+_WORST_FIRST = f"FROM compared ORDER BY list_position({list(_VERDICTS)}, verdict), rowid"
 _COLOURS = {"failed": "1;31", "regressed": "31", "removed": "33", "changed": "36", "improved": "32"}
 _HEADERS = ("Benchmark", "Metric", "Base", "New", "Change", "Speedup", "n", "Basis", "Verdict")
 _RIGHT = (False, False, True, True, True, True, True, False, False)
@@ -29,14 +31,14 @@ _GEOMEAN_HEADERS = ("Geomean", "Base", "New", "Change", "Speedup", "Matched", "U
 
 
 def as_text(con: DuckDBPyConnection, outcome: Outcome, colour: bool) -> str:
-    """Worst first. Only unchanged rows are ever left out."""
-    rows = _records(con, f"{_WORST_FIRST} LIMIT greatest({_MOST_ROWS}, {_notable(outcome)})")
+    """Worst first, and the verdict last, where the cursor stops."""
+    rows = _records(con, f"{_WORST_FIRST} LIMIT {_MOST_ROWS}")
     common = _common_params(con)
     header, rule, *lines = tables.lay_out(_HEADERS, [_cells(row, common) for row in rows], _RIGHT).split("\n")
     if colour:
         lines = [_painted(line, _COLOURS.get(row["verdict"])) for line, row in zip(lines, rows, strict=True)]
     if left_out := sum(outcome.verdicts.values()) - len(rows):
-        lines.append(f"... and {left_out:,} more unchanged: --format csv lists them all")
+        lines.append(f"... and {left_out:,} more: --format csv lists them all")
     parts = [
         "\n".join(map(for_terminal, _sides(outcome, common))),
         "\n".join([header, rule, *lines]),
@@ -90,14 +92,6 @@ def context(outcome: Outcome) -> Iterator[str]:
     yield from _sides(outcome, {})
     yield from _warnings(outcome)
     yield headline(outcome)
-
-
-# With --by, rows come one comparison after another.
-_WORST_FIRST = f"FROM compared ORDER BY list_position({list(_VERDICTS)}, verdict), rowid"
-
-
-def _notable(outcome: Outcome) -> int:
-    return sum(count for verdict, count in outcome.verdicts.items() if verdict != "unchanged")
 
 
 def _records(con: DuckDBPyConnection, query: str) -> list[Record]:

@@ -86,7 +86,12 @@ def split(con: DuckDBPyConnection, source: Side, key: str, base: str | None, new
 
 def ignore(con: DuckDBPyConnection, keys: Sequence[str]) -> Iterable[str]:
     """Pair series whatever these params are, and say what follows from it."""
-    known = _param_names(con)
+    known = [*_param_names(con), "benchmark"]
+    if "benchmark" in keys:
+        names = [_benchmarks(con, is_new) for is_new in (False, True)]
+        if any(len(each) != 1 for each in names):
+            raise BenchError("--ignore benchmark takes one benchmark a side. Choose the two with --benchmark.")
+        con.execute("UPDATE sides SET benchmark = ? WHERE benchmark = ?", names[1] + names[0])
     yield from (f"No series has the param {key}.{suggest(key, known)}" for key in keys if key not in known)
     _drop_params(con, keys)
     pooled = """FROM sides WHERE failure IS NULL GROUP BY comparison, is_new, benchmark, params, metric, unit
@@ -132,7 +137,7 @@ def _align_names(con: DuckDBPyConnection, base: Side, new: Side, has_source: str
     """The benchmark's name can come from the path too."""
     names = []
     for is_new, side in (False, base), (True, new):
-        found = _column(con, f"SELECT DISTINCT benchmark FROM sides WHERE is_new = {is_new} AND {has_source}")
+        found = _benchmarks(con, is_new, has_source)
         if len(found) != 1 or not any(found[0] in without_dates(run.path) for run in side.runs):
             return
         names += found
@@ -162,7 +167,8 @@ def why_unmatched(con: DuckDBPyConnection) -> str:
             for is_new in (False, True)
         )
         contrasts.append(f"{name} (base: {old}; new: {young})")
-    advice = "".join(f" --ignore {name}" for name in differing) if column == "params" else ""
+    is_one_a_side = column == "benchmark" and all(len(_benchmarks(con, is_new)) == 1 for is_new in (False, True))
+    advice = "".join(f" --ignore {name}" for name in differing) if column == "params" or is_one_a_side else ""
     return f"Nothing to compare: the sides differ in {' and in '.join(contrasts)}." + (
         advice and f"\n  To compare them anyway, add{advice}"
     )
@@ -203,6 +209,10 @@ def _drop_params(con: DuckDBPyConnection, keys: Sequence[str]) -> None:
                     params = json_merge_patch(params, {literal(json.dumps({key: None}))}),
                     benchmark = regexp_replace(benchmark, {_name_part(key)}, '')"""
         )
+
+
+def _benchmarks(con: DuckDBPyConnection, is_new: bool, condition: str = "params IS NOT NULL") -> list[str]:
+    return _column(con, f"SELECT DISTINCT benchmark FROM sides WHERE is_new = {is_new} AND {condition}")
 
 
 def _param_names(con: DuckDBPyConnection) -> list[str]:

@@ -1,11 +1,12 @@
 """Rows as a terminal table, CSV, JSON or Markdown."""
 
-import csv
 import json
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from enum import StrEnum
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TextIO
 
 from .escape import for_markdown, for_spreadsheet, for_terminal
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 Row = Sequence[Any]
+
+_BLOCK_ROWS = 10_000
+_NEEDS_QUOTES = re.compile(r'[",\r\n]')
 
 
 class RowFormat(StrEnum):
@@ -25,17 +29,16 @@ class RowFormat(StrEnum):
 
 def fetch(result: "DuckDBPyConnection") -> tuple[list[str], Iterator[Row]]:
     """The column names of an executed query, and its rows as they come."""
-    batches = iter(lambda: result.fetchmany(10_000), [])
-    return [column[0] for column in result.description], (row for batch in batches for row in batch)
+    batches = iter(lambda: result.fetchmany(_BLOCK_ROWS), [])
+    return [column[0] for column in result.description], chain.from_iterable(batches)
 
 
 def write_rows(columns: Sequence[str], rows: Iterable[Row], form: RowFormat, out: TextIO) -> None:
     if form is RowFormat.CSV:
-        writer = csv.writer(out, lineterminator="\n")
-        writer.writerow(map(for_spreadsheet, columns))
-        writer.writerows(
-            [cell if type(cell) in _PLAIN else _shown(cell, for_spreadsheet) for cell in row] for row in rows
-        )
+        out.write(",".join(map(_csv_cell, columns)) + "\n")
+        for block in _text_blocks(rows, _csv_cell, ""):
+            # A lone empty cell needs quotes, or its row would be a blank line.
+            out.write("\n".join([",".join(row) or '""' for row in block]) + "\n")
     elif form is RowFormat.JSON:
         _write_json(columns, rows, out)
     else:
@@ -70,14 +73,40 @@ def _shown(cell: object, escape: Callable[[str], str]) -> str:
     return str(cell) if _is_number(cell) else escape(str(cell))
 
 
+def _csv_cell(cell: object) -> str:
+    text = _shown(cell, for_spreadsheet)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _text_blocks(rows: Iterable[Row], spell: Callable[[object], str], null: str) -> Iterator[Iterable[Row]]:
+    """Rows of text, some thousands at a time. Going by column spares a Python call for each cell."""
+    remaining = iter(rows)
+    while block := list(islice(remaining, _BLOCK_ROWS)):
+        yield zip(*(_text_column(column, spell, null) for column in zip(*block, strict=True)), strict=True)
+
+
+def _text_column(cells: Row, spell: Callable[[object], str], null: str) -> Iterable[str]:
+    kinds = set(map(type, cells)) - {type(None)}
+    if kinds == {float} and math.isfinite(sum(filter(None, cells))):
+        import orjson  # It finds the shortest digits several times faster than repr does.
+
+        return orjson.dumps(cells).decode()[1:-1].replace("null", null).split(",")
+    if kinds == {int}:
+        return [null if cell is None else str(cell) for cell in cells]
+    if len(kinds) <= 1 and kinds <= {str, bool}:
+        return map({cell: spell(cell) for cell in set(cells)}.__getitem__, cells)
+    return map(spell, cells)
+
+
 def _write_json(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> None:
     keys: list[str] = []
     for column in columns:  # A join can give two columns one name.
         keys.append(column if column not in keys else f"{column}_{len(keys) + 1}")
+    template = "{" + ", ".join(json.dumps(key).replace("%", "%%") + ": %s" for key in keys) + "}"
     encode = json.JSONEncoder(default=str).encode
     separator = "[\n"
-    for row in rows:
-        out.write(separator + encode(dict(zip(keys, map(_json_value, row), strict=True))))
+    for block in _text_blocks(rows, lambda cell: encode(_json_value(cell)), "null"):
+        out.write(separator + ",\n".join(map(template.__mod__, block)))
         separator = ",\n"
     out.write("[]\n" if separator == "[\n" else "\n]\n")
 
