@@ -1,6 +1,6 @@
 -- The peaks of step_scores, each measured against the 48 points on either side, as far as the next peak.
 -- grain: series_id, track, point
-WITH scores AS MATERIALIZED (SELECT * FROM step_scores_v1),
+WITH scores AS (SELECT * FROM step_scores_v1),
 -- Of equal scores the earliest wins.
 ranked AS (
     SELECT series_id, track, point, width, gap, round(score, 3) - point * 1e-9 AS score
@@ -11,18 +11,19 @@ rivalled AS (
     SELECT
         *,
         CASE width
-            WHEN 3 THEN max(score) OVER (history RANGE BETWEEN 2 PRECEDING AND 2 FOLLOWING)
-            WHEN 10 THEN max(score) OVER (history RANGE BETWEEN 5 PRECEDING AND 5 FOLLOWING)
-            ELSE max(score) OVER (history RANGE BETWEEN 16 PRECEDING AND 16 FOLLOWING)
+            WHEN 3 THEN max(score) OVER within_2 WHEN 10 THEN max(score) OVER within_5 ELSE max(score) OVER within_16
         END AS best
     FROM ranked
-    WINDOW history AS (PARTITION BY series_id, track ORDER BY point)
+    WINDOW
+        within_2 AS (PARTITION BY series_id, track ORDER BY point RANGE BETWEEN 2 PRECEDING AND 2 FOLLOWING),
+        within_5 AS (PARTITION BY series_id, track ORDER BY point RANGE BETWEEN 5 PRECEDING AND 5 FOLLOWING),
+        within_16 AS (PARTITION BY series_id, track ORDER BY point RANGE BETWEEN 16 PRECEDING AND 16 FOLLOWING)
 ),
 peaks AS (
     SELECT
         *,
-        coalesce(lag(point) OVER history - point, -99) AS previous_peak,
-        coalesce(lead(point) OVER history - point, 99) AS next_peak
+        coalesce((lag(point) OVER history) - point, -99) AS previous_peak,
+        coalesce((lead(point) OVER history) - point, 99) AS next_peak
     FROM rivalled
     WHERE score = best
     WINDOW history AS (PARTITION BY series_id, track ORDER BY point)

@@ -5,20 +5,29 @@ WITH windows AS (
     SELECT
         *,
         point - 1 AS behind,
-        count(*) OVER (history ROWS BETWEEN CURRENT ROW AND 31 FOLLOWING) AS ahead,
-        avg(jitter) OVER (history ROWS BETWEEN 32 PRECEDING AND 31 FOLLOWING) AS noise,
-        avg(smooth) OVER (history ROWS BETWEEN 3 PRECEDING AND 1 PRECEDING) AS before_3,
-        avg(smooth) OVER (history ROWS BETWEEN CURRENT ROW AND 2 FOLLOWING) AS after_3,
-        avg(smooth * smooth) OVER (history ROWS BETWEEN 3 PRECEDING AND 2 FOLLOWING) AS square_3,
-        avg(smooth) OVER (history ROWS BETWEEN 10 PRECEDING AND 1 PRECEDING) AS before_10,
-        avg(smooth) OVER (history ROWS BETWEEN CURRENT ROW AND 9 FOLLOWING) AS after_10,
-        avg(smooth * smooth) OVER (history ROWS BETWEEN 10 PRECEDING AND 9 FOLLOWING) AS square_10,
-        avg(smooth) OVER (history ROWS BETWEEN 32 PRECEDING AND 1 PRECEDING) AS before_32,
-        avg(smooth) OVER (history ROWS BETWEEN CURRENT ROW AND 31 FOLLOWING) AS after_32,
-        avg(smooth * smooth) OVER (history ROWS BETWEEN 32 PRECEDING AND 31 FOLLOWING) AS square_32
+        count(*) OVER next_32 AS ahead,
+        avg(jitter) OVER both_32 AS noise,
+        avg(smooth) OVER last_3 AS before_3,
+        avg(smooth) OVER next_3 AS after_3,
+        avg(smooth * smooth) OVER both_3 AS square_3,
+        avg(smooth) OVER last_10 AS before_10,
+        avg(smooth) OVER next_10 AS after_10,
+        avg(smooth * smooth) OVER both_10 AS square_10,
+        avg(smooth) OVER last_32 AS before_32,
+        avg(smooth) OVER next_32 AS after_32,
+        avg(smooth * smooth) OVER both_32 AS square_32
     FROM history_smoothed_v1
     WHERE abs(smooth) < 1e100  -- Larger numbers overflow when they are squared and summed.
-    WINDOW history AS (PARTITION BY series_id, track ORDER BY position)
+    WINDOW  -- Each is written out because Spark cannot add a frame to a named window.
+        last_3 AS (PARTITION BY series_id, track ORDER BY position ROWS BETWEEN 3 PRECEDING AND 1 PRECEDING),
+        next_3 AS (PARTITION BY series_id, track ORDER BY position ROWS BETWEEN CURRENT ROW AND 2 FOLLOWING),
+        both_3 AS (PARTITION BY series_id, track ORDER BY position ROWS BETWEEN 3 PRECEDING AND 2 FOLLOWING),
+        last_10 AS (PARTITION BY series_id, track ORDER BY position ROWS BETWEEN 10 PRECEDING AND 1 PRECEDING),
+        next_10 AS (PARTITION BY series_id, track ORDER BY position ROWS BETWEEN CURRENT ROW AND 9 FOLLOWING),
+        both_10 AS (PARTITION BY series_id, track ORDER BY position ROWS BETWEEN 10 PRECEDING AND 9 FOLLOWING),
+        last_32 AS (PARTITION BY series_id, track ORDER BY position ROWS BETWEEN 32 PRECEDING AND 1 PRECEDING),
+        next_32 AS (PARTITION BY series_id, track ORDER BY position ROWS BETWEEN CURRENT ROW AND 31 FOLLOWING),
+        both_32 AS (PARTITION BY series_id, track ORDER BY position ROWS BETWEEN 32 PRECEDING AND 31 FOLLOWING)
 ),
 scored AS (
     SELECT

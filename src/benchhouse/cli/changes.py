@@ -48,7 +48,7 @@ def command(
     with access.read(project) as con:
         review = Review(con, project, Scope(benchmark, metric, branch, machine), since, threshold, everything)
         if form in (RowFormat.CSV, RowFormat.JSON):
-            write_rows(*fetch(review.changes()), form, sys.stdout)
+            write_rows(*fetch(con.execute(review.changes_sql())), form, sys.stdout)
         else:
             sys.stdout.write(describe(review, markdown=form is RowFormat.MARKDOWN))
         covered = review.coverage()

@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from ..errors import BenchError, ReadError
 from ..project import Project, StrPath
+from ..rendering.tables import fetch
 from ..selectors import select
 from ..warehouse import access
 from ..warehouse.catalog import installed_sql
@@ -38,7 +39,7 @@ def changes(
     project = Project.find(db)
     with access.read(project) as con:
         review = Review(con, project, Scope(benchmark, metric, branch, machine), since, threshold, include_decided)
-        return review.changes().to_arrow_table()
+        return con.sql(review.changes_sql()).to_arrow_table()
 
 
 class Review:
@@ -66,13 +67,17 @@ class Review:
                     AND run_id IN (SELECT run_id FROM ({self._recent}))"""
         )
 
-    def changes(self) -> DuckDBPyConnection:
-        """The connection, with the changes waiting to be fetched."""
-        labels = self._reading("change_labels_v1", "change_points_v1", "changes_found")
+    def changes_sql(self) -> str:
+        """The query that lists the changes, once the tables that it reads have been made."""
+        shown = "TRUE" if self._include_decided else "status = 'open'"
+        self._con.execute(f"CREATE OR REPLACE TEMP TABLE changes_shown AS FROM changes_found WHERE {shown}")
+        labels = self._reading("change_labels_v1", "change_points_v1", "changes_shown")
         self._con.execute(f"CREATE OR REPLACE TEMP TABLE labels_found AS FROM {labels}")
         self._find_untested()
-        listing = (files(__package__) / "listing.sql").read_text("utf-8")
-        return self._con.execute(listing, [self._include_decided])
+        return (files(__package__) / "listing.sql").read_text("utf-8")
+
+    def changes(self) -> list[Record]:
+        return self._records(self.changes_sql())
 
     def count(self, condition: str) -> int:
         [(count,)] = self._con.execute(f"SELECT count(*) FROM changes_found WHERE {condition}").fetchall()
@@ -105,7 +110,7 @@ class Review:
 
     def _find_untested(self) -> None:
         graph = ancestry.stored_graph(self._con)
-        ranges = self._con.execute("SELECT DISTINCT previous_commit_sha, commit_sha FROM changes_found").fetchall()
+        ranges = self._con.execute("SELECT DISTINCT previous_commit_sha, commit_sha FROM changes_shown").fetchall()
         known = [(old, new) for old, new in ranges if old in graph and new in graph]
         between = [" ".join(ancestry.since(graph, old, graph[new].parents)) for old, new in known]
         self._con.execute(
@@ -126,12 +131,8 @@ class Review:
         return self._scope if self._include_decided else f"{self._scope} AND NOT muted"
 
     def _records(self, query: str) -> list[Record]:
-        return records(self._con.execute(query))
-
-
-def records(result: DuckDBPyConnection) -> list[Record]:
-    columns = [column[0] for column in result.description]
-    return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+        columns, rows = fetch(self._con.execute(query))
+        return [dict(zip(columns, row, strict=True)) for row in rows]
 
 
 def _recent_runs(con: DuckDBPyConnection, project: Project, since: datetime | str | None) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..rendering.escape import for_markdown, for_terminal
 from ..rendering.numbers import counted, digits, scaled
 from ..rendering.tables import lay_out
-from .changes import Record, Review, records
+from .changes import Record, Review
 
 _LISTED_COMMITS = 20
 _NUMBERS = ("before", "after", "change", "points", "missed")
@@ -34,7 +34,7 @@ def describe(review: Review, *, markdown: bool) -> str:
 
 def _sections(review: Review) -> Iterator[_Section]:
     subjects = review.subjects()
-    for _, group in groupby(records(review.changes()), key=lambda change: change["range"]):
+    for _, group in groupby(review.changes(), key=lambda change: change["range"]):
         changes = list(group)
         rows = [_moved(each, each["change_pct"]) | {"note": _note(each)} for each in changes]
         yield _Section(_range(changes[0], subjects), rows, list(_causes(changes, subjects)))

@@ -9,8 +9,7 @@ WITH ranked AS (
                 abs(after - before) / nullif(least(abs(before), abs(after)), 0) DESC NULLS FIRST,
                 benchmark, params, metric, unit, branch, machine, point
         ) AS severity
-    FROM changes_found
-    WHERE status = 'open' OR ?
+    FROM changes_shown
 ),
 grouped AS (
     SELECT *, min(severity) OVER (

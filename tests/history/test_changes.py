@@ -1,0 +1,163 @@
+"""`bench changes` and `bench ack`."""
+
+import csv
+import io
+import json
+
+import pytest
+
+import benchhouse
+from benchhouse.project import Project
+from benchhouse.warehouse import access
+from history_support import day, levels, load, sha, table
+
+
+def listed(house, *arguments):
+    done = house.bench("changes", "--format", "csv", *arguments)
+    return [row["benchmark"] for row in csv.DictReader(io.StringIO(done.stdout))]
+
+
+def statuses(house):
+    return house.rows("SELECT started_at, status FROM change_points ORDER BY 1")
+
+
+@pytest.fixture
+def changed(house):
+    series = {
+        "parse/small": levels((100, 30), (110, 30), noise=0),
+        "parse/large": levels((100, 10), (230, 50), noise=0),
+        "print": levels((100, 10), (80, 50), noise=0),
+        "creep": [100.0 + index / 4 for index in range(60)],
+        "gone": levels((100, 20)),
+    }
+    load(house, series)
+    return house
+
+
+def test_changes_are_grouped_by_commit_range_and_the_worst_comes_first(changed):
+    rows = json.loads(changed.bench("changes", "--format", "json").stdout)
+    assert [(row["range"], row["benchmark"], row["change_pct"], row["commit_sha"]) for row in rows] == [
+        (1, "parse/large", 130, sha(10)),
+        (1, "print", -20, sha(10)),
+        (2, "parse/small", 10, sha(30)),
+    ]
+
+
+def test_the_table_shows_ranges_drift_and_stale_series(changed):
+    done = changed.bench("changes")
+    parts = [f"{sha(9)[:10]}..{sha(10)[:10]}", "+130%", "-20.0%", "+10.0%", "Drift", "creep", "Stale", "gone"]
+    places = [done.stdout.index(part) for part in parts]
+    assert (done.returncode, places) == (0, sorted(places))
+
+
+def test_filters(changed):
+    def names(*arguments, **options):
+        return benchhouse.changes(*arguments, db=changed.db, **options)["benchmark"].to_pylist()
+
+    assert listed(changed, "parse/*", "--since", "2024-01-31") == ["parse/small"]
+    assert names(since=day(31)) == names(since=sha(30)[:8]) == names(since="7d") == []
+    assert names(since=sha(29)[:8]) == ["parse/small"]
+    assert names(threshold=20) == ["parse/large", "print"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["changes", "prnt"], "Did you mean print?"),
+        (["changes", "--branch", "main"], "No run has the branch 'main'"),
+        (["changes", "--since", "lately"], "'lately' is not a date"),
+        (["ack", "print"], "Give a --reason"),
+        (["ack", "--reason", "x"], "Say which changes"),
+        (["ack", "gone", "--reason", "x"], "No change matches"),
+        (["ack", "*", "--reason", "x", "--until", "2020-01-01"], "in the past"),
+        (["ack", "--undo", "7"], "No decision has the id 7"),
+        (["ack", "*", "--reason", "x", "--db", "typo.duckdb"], "There is no warehouse"),
+    ],
+)
+def test_a_mistake_is_named_and_changes_nothing(changed, arguments, message):
+    before = changed.db.read_bytes()
+    done = changed.bench(*arguments)
+    assert (done.returncode, message in done.stderr, changed.db.read_bytes() == before) == (2, True, True)
+
+
+def test_the_gate_fails_until_every_regression_is_decided(changed):
+    def gate():
+        return changed.bench("changes", "--fail-on-regression", "--format", "csv").returncode
+
+    assert "2 changes" in changed.bench("ack", "--at", sha(10)[:7], "--reason", "bounds checks").stderr
+    assert gate() == 1
+    changed.bench("ack", "parse/s*", "--until", "2w", "--reason", "flaky")
+    assert gate() == 0
+    assert listed(changed) == []
+    assert "acknowledged: bounds checks" in changed.bench("changes", "--all").stdout
+    mute = json.loads(changed.bench("ack", "--list", "--format", "json").stdout)[-1]
+    changed.bench("ack", "--undo", mute["decision_id"])
+    assert gate() == 1
+
+
+def test_the_gate_passes_a_reverted_regression_but_not_an_empty_history(house):
+    load(house, {"b": levels((100, 5))})
+    assert house.bench("changes", "--fail-on-regression").returncode == 3
+    load(house, {"b": levels((100, 15), (130, 10), (100, 10))}, first=5)
+    done = house.bench("changes", "--fail-on-regression")
+    assert (done.returncode, "reverted" in done.stdout) == (0, True)
+
+
+def test_a_mute_ends(changed):
+    benchhouse.mute("*", until="1d", reason="new runners", db=changed.db)
+    assert {status for _, status in statuses(changed)} == {"muted"}
+    assert changed.rows("SELECT muted FROM drift UNION SELECT muted FROM stale_series") == [(True,)]
+    with access.write(Project.find(changed.db)) as draft:
+        draft.con.execute("UPDATE stored_mutes SET expires_at = expires_at - INTERVAL '24 hours 1 second'")
+    assert {status for _, status in statuses(changed)} == {"open"}
+
+
+@pytest.mark.parametrize("commit", [sha, None])
+def test_an_acknowledgement_holds_as_data_arrives_and_spares_the_next_step(house, commit):
+    load(house, {"b": levels((100, 20), (120, 4))}, first=10, commit=commit)
+    assert benchhouse.acknowledge("b", reason="expected", db=house.db) == 1
+    load(house, {"b": levels((145, 30))}, first=34, commit=commit)
+    load(house, {"b": levels((100, 10), seed=1)}, commit=commit)
+    assert statuses(house) == [(day(30), "acknowledged"), (day(34), "open")]
+
+
+@pytest.mark.parametrize("commit", [sha, None])
+def test_an_acknowledgement_holds_when_runs_are_removed_even_its_own(house, commit):
+    load(house, {"b": levels((100, 20))}, name="old.csv", commit=commit)
+    load(house, {"b": levels((100, 10), seed=1)}, first=20, commit=commit)
+    load(house, {"b": [120.0]}, name="first.csv", first=30, commit=commit)
+    load(house, {"b": levels((120, 10))}, first=31, commit=commit)
+    benchhouse.acknowledge("b", reason="expected", db=house.db)
+    for name in ("old.csv", "first.csv"):
+        benchhouse.remove(name, db=house.db)
+    assert statuses(house) == [(day(31), "acknowledged")]
+
+
+def test_an_acknowledgement_holds_in_a_file_with_no_times_or_commits(house):
+    rows = "".join(f"b,{value},r{index}\n" for index, value in enumerate(levels((100, 20), (120, 20), (150, 20))))
+    house.load(house.write("runs.csv", "benchmark,value,run\n" + rows))
+    benchhouse.acknowledge(at="r40", reason="expected", db=house.db)
+    assert house.rows("SELECT point, status FROM change_points ORDER BY 1") == [(21, "open"), (41, "acknowledged")]
+
+
+def test_a_change_that_grows_far_past_what_was_accepted_opens_again(house):
+    load(house, {"b": levels((100, 20), (110, 3), noise=0)}, commit=lambda index: sha(index))
+    benchhouse.acknowledge("b", reason="only 10%", db=house.db)
+    again = [sha(20), sha(21), sha(22)] * 2
+    load(house, {"b": [200.0] * 6}, first=23, commit=lambda index: again[index - 23])
+    assert statuses(house) == [(day(20), "open")]
+
+
+def test_a_version_that_changed_at_the_same_point_is_marked_and_a_build_number_is_not(house):
+    for index, value in enumerate(levels((100, 3), (150, 3))):
+        labels = {"python": "3.11" if index < 3 else "3.12", "build": str(index), "os": "linux"}
+        load(house, {"b": [value]}, first=index, labels=labels)
+    assert benchhouse.changes(db=house.db)["labels_changed"].to_pylist() == ["python: 3.11 -> 3.12"]
+
+
+def test_names_and_reasons_stay_text(house):
+    house.load(house.write("b.csv", table({"<b>|it's": levels((100, 10), (150, 10))})))
+    benchhouse.acknowledge("<b>|it's", reason="\x1b[2J*so*", db=house.db)
+    markdown = house.bench("changes", "--all", "--format", "markdown").stdout
+    assert "&lt;b&gt;\\|it's" in markdown and "\\*so\\*" in markdown
+    assert "\x1b" not in house.bench("changes", "--all").stdout
