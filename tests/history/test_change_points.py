@@ -1,5 +1,6 @@
 """The detector and the other history views, on series whose changes were planted."""
 
+import json
 import math
 import random
 import statistics
@@ -197,3 +198,28 @@ def test_thirty_real_runs_of_unchanged_code_raise_no_alarm(house, shared):
     house.load()
     assert house.value("SELECT max(point) FROM history") == 30
     assert house.rows("SELECT benchmark FROM change_points UNION ALL SELECT benchmark FROM drift") == []
+
+
+def test_levels_of_a_real_history_are_medians_up_to_the_neighbouring_steps(house, shared):
+    house.load(shared / "samples/harnesses/gab-datajs/vfps")
+    histories = house.rows(
+        """SELECT h.values, list({'at': point - 1, 'b': before, 'a': after} ORDER BY point)
+           FROM (SELECT series_id, list(value ORDER BY point) AS values FROM history GROUP BY 1) AS h
+           JOIN change_points USING (series_id) GROUP BY series_id, h.values"""
+    )
+    assert len(histories) >= 2
+    for values, changes in histories:
+        changes = [tuple(change.values()) for change in changes]
+        edges = [0, *(at for at, _, _ in changes), len(values)]
+        for start, (at, before, after), end in zip(edges, changes, edges[2:], strict=False):
+            assert before == pytest.approx(statistics.median(values[start:at][-16:]))
+            assert after == pytest.approx(statistics.median(values[at:end][:16]))
+
+
+def test_a_green_job_that_sends_no_numbers_leaves_its_series_stale(house):
+    for index in range(7):
+        measured = [{"name": "t", "fullname": "t", "stats": {"median": 1.0, "rounds": 5}}] if index < 5 else []
+        about = {"machine_info": {}, "commit_info": {"id": sha(index), "branch": "main"}, "version": "5.1.0"}
+        house.write(f"{index}.json", json.dumps(about | {"benchmarks": measured, "datetime": day(index).isoformat()}))
+    house.load()
+    assert house.rows("SELECT DISTINCT benchmark, missed FROM stale_series") == [("t", 2)]

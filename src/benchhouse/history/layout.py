@@ -2,16 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from itertools import groupby
 from typing import NamedTuple
 
 from ..rendering.escape import for_markdown, for_terminal
-from ..rendering.numbers import counted, digits, scaled
+from ..rendering.numbers import digits, scaled
 from ..rendering.tables import lay_out
 from .changes import Record, Review
 
-_LISTED_COMMITS = 20
+_LISTED = 20
 _NUMBERS = ("before", "after", "change", "points", "missed")
 
 
@@ -43,17 +43,17 @@ def _sections(review: Review) -> Iterator[_Section]:
             _moved(each, each["drift_pct"])
             | {"branch": each["branch"] or "", "points": f"{each['points']:,}"}
             | {"from": f"{each['started_at']:%Y-%m-%d}", "to": f"{each['ended_at']:%Y-%m-%d}"}
-            for each in drifts
+            for each in drifts[:_LISTED]
         ]
-        yield _Section("Drift: slow moves with no step", rows, [])
+        yield _Section("Drift: slow moves with no step", rows, _rest(drifts, "bench sql 'FROM drift'"))
     if stale := review.stale():
         rows = [
             _series(each)
             | {"branch": each["branch"] or "", "last seen": f"{each['last_seen_at']:%Y-%m-%d}"}
             | {"missed": f"{each['missed']:,}"}
-            for each in stale
+            for each in stale[:_LISTED]
         ]
-        yield _Section("Stale: no longer reporting", rows, [])
+        yield _Section("Stale: no longer reporting", rows, _rest(stale, "bench sql 'FROM stale_series'"))
 
 
 def _series(row: Record) -> dict[str, str]:
@@ -84,12 +84,15 @@ def _causes(changes: list[Record], subjects: dict[str, str]) -> Iterator[str]:
     for labels in sorted({change["labels_changed"] for change in changes} - {None}):
         yield f"Also changed here: {labels}"
     untested = (changes[0]["untested_commits"] or "").split()
-    for sha in untested[:_LISTED_COMMITS]:
+    for sha in untested[:_LISTED]:
         yield f"Untested: {_short(sha)} {subjects[sha]}"
-    if len(untested) > _LISTED_COMMITS:
-        yield f"And {counted(len(untested) - _LISTED_COMMITS, 'more untested commit')}: --format csv lists all"
+    yield from _rest(untested, "--format csv")
     if untested:
         yield f"git bisect start {_short(changes[0]['commit_sha'])} {_short(changes[0]['previous_commit_sha'])}"
+
+
+def _rest(items: Sized, way: str) -> list[str]:
+    return [f"And {len(items) - _LISTED:,} more: {way} lists them all"] if len(items) > _LISTED else []
 
 
 def _short(commit: str) -> str:
