@@ -222,4 +222,5 @@ def test_a_green_job_that_sends_no_numbers_leaves_its_series_stale(house):
         about = {"machine_info": {}, "commit_info": {"id": sha(index), "branch": "main"}, "version": "5.1.0"}
         house.write(f"{index}.json", json.dumps(about | {"benchmarks": measured, "datetime": day(index).isoformat()}))
     house.load()
+    load(house, {"another job": levels((1, 7))}, branch="main")
     assert house.rows("SELECT DISTINCT benchmark, missed FROM stale_series") == [("t", 2)]

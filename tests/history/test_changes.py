@@ -45,7 +45,7 @@ def test_changes_are_grouped_by_commit_range_and_the_worst_comes_first(changed):
 
 def test_the_table_shows_ranges_drift_and_stale_series(changed):
     done = changed.bench("changes")
-    parts = [f"{sha(9)[:10]}..{sha(10)[:10]}", "+130%", "-20.0%", "+10.0%", "Drift", "creep", "Stale", "gone"]
+    parts = [f"{sha(9)[:10]}..{sha(10)[:10]}", "+130.00%", "-20.00%", "+10.00%", "Drift", "creep", "Stale", "gone"]
     places = [done.stdout.index(part) for part in parts]
     assert (done.returncode, places) == (0, sorted(places))
 
@@ -68,6 +68,7 @@ def test_filters(changed):
         (["changes", "--since", "lately"], "'lately' is not a date"),
         (["ack", "print"], "Give a --reason"),
         (["ack", "--reason", "x"], "Say which changes"),
+        (["ack", "4f2a9c1", "--reason", "x"], "use --at 4f2a9c1"),
         (["ack", "gone", "--reason", "x"], "No change matches"),
         (["ack", "*", "--reason", "x", "--until", "2020-01-01"], "in the past"),
         (["ack", "--undo", "7"], "No decision has the id 7"),

@@ -117,7 +117,6 @@ def undo(decision_ids: list[int], *, db: StrPath | None = None) -> None:
 def _deciding(project: Project, reason: str | None = None) -> Iterator[DuckDBPyConnection]:
     if reason is not None and not reason.strip():
         raise BenchError("Give a --reason: it is what the next reader of this history will see.")
-    with access.read(project):  # Refuses a missing warehouse, which a write would create.
-        pass
+    access.require(project)
     with access.write(project) as draft:
         yield draft.con

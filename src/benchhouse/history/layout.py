@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sized
 from itertools import groupby
 from typing import NamedTuple
 
+from ..rendering import numbers
 from ..rendering.escape import for_markdown, for_terminal
-from ..rendering.numbers import digits, scaled
 from ..rendering.tables import lay_out
 from .changes import Record, Review
 
@@ -62,9 +62,8 @@ def _series(row: Record) -> dict[str, str]:
 
 
 def _moved(row: Record, percent: float | None) -> dict[str, str]:
-    change = "from 0" if percent is None else f"{'+' if percent > 0 else ''}{digits(percent, 3)}%"
-    levels = {side: scaled(row[side], row["unit"]) for side in ("before", "after")}
-    return {"verdict": row["verdict"], **_series(row), **levels, "change": change}
+    levels = {side: numbers.scaled(row[side], row["unit"]) for side in ("before", "after")}
+    return {"verdict": row["verdict"], **_series(row), **levels, "change": numbers.change(percent) or "from 0"}
 
 
 def _note(change: Record) -> str:

@@ -12,6 +12,7 @@ from ..project import Project
 from ..warehouse.connection import literal
 from ..warehouse.rules import like_pattern
 
+_HASH = re.compile(r"[0-9a-f]{7,64}")
 _SPAN = re.compile(r"(\d{1,4}) ?(h|hours?|d|days?|w|weeks?)")
 _SPAN_UNITS = {"h": "hours", "d": "days", "w": "weeks"}
 
@@ -48,6 +49,8 @@ class Scope:
         hints = "".join(
             suggest(text, known) for column, text in asked.items() if text not in (known := _distinct(con, column))
         )
+        if _HASH.fullmatch(self.benchmark or ""):
+            hints += f" For a commit, use --at {self.benchmark} with ack, or --since with changes."
         raise BenchError(f"No series has {wanted}.{hints} A pattern may hold * and ?.")
 
     def like_patterns(self) -> list[str]:
