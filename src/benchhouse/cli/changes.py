@@ -51,17 +51,16 @@ def command(
             write_rows(*fetch(con.execute(review.changes_sql())), form, sys.stdout)
         else:
             sys.stdout.write(describe(review, markdown=form is RowFormat.MARKDOWN))
-        covered = review.coverage()
+        can_judge, newest = review.can_judge(), review.newest_run_at()
         still_open, decided = review.count("status = 'open'"), review.count("status <> 'open'")
         regressions = review.count("status = 'open' AND verdict = 'regressed' AND NOT reverted")
     sys.stdout.flush()
-    if not covered["long_enough"]:
+    if not can_judge:
         say("No history has the 6 points that it takes to see a change. Runs of one commit are one point.")
         raise typer.Exit(3 if fail_on_regression else 0)
     say(
         f"{counted(still_open, 'open change')} ({counted(regressions, 'standing regression')}), "
-        f"{decided:,} acknowledged or muted. Histories long enough to judge: {covered['long_enough']:,} of "
-        f"{covered['histories']:,}. Newest run: {covered['newest']:%Y-%m-%d}."
+        f"{decided:,} acknowledged or muted. Newest run: {newest:%Y-%m-%d}."
     )
     if regressions:
         say("To accept a range: bench ack --at COMMIT_OR_RUN --reason TEXT")

@@ -95,15 +95,16 @@ class Review:
         order = "last_seen_at DESC, benchmark, params, metric, branch, machine"
         return self._records(f"FROM stale_series_v1 WHERE {self._unmuted_scope} ORDER BY {order}")
 
-    def coverage(self) -> Record:
-        """`histories` in scope, how many are `long_enough` to show a step, and when the `newest` run started."""
-        return self._records(
-            f"""SELECT count(*) AS histories, count(*) FILTER (points >= 6) AS long_enough, max(newest) AS newest
-                FROM (
-                    SELECT count(DISTINCT position) AS points, max(started_at) AS newest
-                    FROM stored_results JOIN timeline_v1 USING (run_id) WHERE {self._scope} GROUP BY series_id, track
-                )"""
-        )[0]
+    def can_judge(self) -> bool:
+        """Whether any history in scope is long enough to show a step. One that shows a step is."""
+        long_histories = f"""SELECT 1 FROM stored_results JOIN timeline_v1 USING (run_id) WHERE {self._scope}
+                             GROUP BY series_id, track HAVING count(DISTINCT position) >= 6 LIMIT 1"""
+        return bool(self.count("TRUE") or self._con.execute(long_histories).fetchall())
+
+    def newest_run_at(self) -> datetime | None:
+        query = f"SELECT max(started_at) FROM stored_results JOIN stored_runs USING (run_id) WHERE {self._scope}"
+        newest: datetime | None = self._con.execute(query).fetchall()[0][0]
+        return newest
 
     def subjects(self) -> dict[str, str]:
         return dict(self._con.execute("SELECT sha, subject FROM stored_commits").fetchall())
