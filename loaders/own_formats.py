@@ -15,7 +15,7 @@ from benchhouse.project import Project
 
 from .common.definition import SETTINGS, Format, define
 from .common.measurements import FAILED, RUN_COLUMNS, Measurements
-from .common.table import Block, OnDamage
+from .common.table import Block, OnDamage, column_name
 from .common.tabular import blocks_of, find_table
 
 _VERSION = 1
@@ -59,8 +59,9 @@ def _read(form: Format, source: Source) -> None:
     constants = form.constants | {name: text for name, text in (in_path.groupdict() if in_path else {}).items() if text}
     measurements = Measurements(source, form.kind, (*RUN_COLUMNS, "branch", *form.labels))
     if form.lines:
-        for block in blocks_of(_matches(form, source, measurements.damaged)):
-            for each in _by_value(form, block, constants):
+        groups = {column_name(name): name for each in form.lines for name in each.groupindex}
+        for lines, cells in blocks_of(_matches(form, source, measurements.damaged)):
+            for each in _by_value(form, Block(lines, {groups[key]: cells[key] for key in cells}), constants):
                 measurements.add(each, lambda: form.decimal)
     elif table := find_table(source, form.columns.values()):
         for lines, cells in table.blocks(measurements.damaged):

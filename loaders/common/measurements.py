@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from array import array
-from collections.abc import Callable, Collection, Iterable
+from collections import Counter
+from collections.abc import Callable, Collection
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,6 +24,7 @@ RUN_COLUMNS = ("run", "commit", "time")
 FAILED = "Failed"
 """A column whose text, where there is any, says why the row has no number. No `column_name` has a capital."""
 _WHOLE = re.compile(r"^(-?\d+)[.,]0$")
+_ROWS_AT_ONCE = 1 << 18
 _LISTED = 100
 _COMPARED = 2000
 _DIRECTIONS: dict[str, Better] = {
@@ -84,9 +86,10 @@ class Measurements:
 
         runs: dict[int, Run] = {}
         if self._tables:
-            table = pa.concat_tables(self._tables)
+            table = pa.concat_tables(self._tables).combine_chunks()
             self._tables = []
-            table = table.take(pc.sort_indices(table["line"]))
+            if pc.less(table["line"][1:], table["line"][:-1]).combine_chunks().true_count:
+                table = table.sort_by("line")
             runs, table = self._start_runs(table)
             failed_lines = set()
             finite = pc.is_finite(table["value"])
@@ -98,7 +101,7 @@ class Measurements:
                 elif row["line"] not in failed_lines:  # A row comes once for each number that it could have held.
                     failed_lines.add(row["line"])
                     case.failed(series.failure, row["line"])
-            self._record(table.filter(finite), runs)
+            self._record(table if pc.all(finite).as_py() else table.filter(finite), runs)
         errors = sorted(self._errors, key=lambda error: error[1] or 0)
         if errors and not runs:
             raise ReadError(*errors[0])
@@ -123,7 +126,7 @@ class Measurements:
         import pyarrow.compute as pc
 
         if not columns:
-            return pa.repeat(id_of(()), len(lines))
+            return pa.repeat(pa.scalar(id_of(()), pa.int32()), len(lines))
         encoded = pc.binary_join_element_wise(*columns.values(), "\0").dictionary_encode()
         ids: list[int | None] = []
         reasons = {}
@@ -133,7 +136,7 @@ class Measurements:
             except ReadError as error:
                 ids.append(None)
                 reasons[index] = str(error)
-        found = pa.array(ids, pa.int64()).take(encoded.indices)
+        found = pa.array(ids, pa.int32()).take(encoded.indices)
         if reasons:
             indexes, where = (each.filter(found.is_null()).to_pylist() for each in (encoded.indices, lines))
             self._errors += zip(map(reasons.__getitem__, indexes), where, strict=True)
@@ -183,7 +186,7 @@ class Measurements:
                 run.key, run.started_at = (identity, self._source.sha256), time
                 run.name, run.commit, run.branch = (cells.pop(name, None) for name in ("run", "commit", "branch"))
                 run.labels.update(cells)
-        return runs, table.set_column(0, "run", pa.array(new_ids, pa.int64()).take(table["run"])).drop_null()
+        return runs, table.set_column(0, "run", pa.array(new_ids, pa.int32()).take(table["run"])).drop_null()
 
     def _record(self, table: pa.Table, runs: dict[int, Run]) -> None:
         import pyarrow as pa
@@ -195,26 +198,27 @@ class Measurements:
         cases: dict[int, Case] = {}
         for index, owner in dict(zip(_listed(table["series"]), _listed(table["run"]), strict=True)).items():
             cases[index] = runs[owner].case(self._series[index].benchmark, **self._series[index].params)
-        table = table.take(pc.sort_indices(table["run"]))
-        series, values = table["series"], table["value"].combine_chunks()
-        case_ids = _take((cases[index].id if index in cases else 0 for index in range(len(self._series))), series)
-        field_ids = _take((each.field.id for each in self._series), series)
-        hashes = _listed(_mixed(pc.bit_wise_xor(case_ids, field_ids), values.view(pa.int64())))
-        columns = [_listed(each) for each in (case_ids, field_ids, values, table["line"], pa.repeat(0, len(table)))]
+        ids = (cases[index].id if index in cases else 0 for index in range(len(self._series)))
+        case_ids, field_ids = pa.array(ids, pa.int64()), pa.array([each.field.id for each in self._series], pa.int64())
         fields = {each.field.id: each.field for each in self._series}
-        present, counts = (each.to_pylist() for each in table["run"].value_counts().flatten())
-        for index, count, end in zip(present, counts, accumulate(counts), strict=True):
-            run, rows = runs[index], slice(end - count, end)
+        hashes: Counter[int] = Counter()
+        order = pc.sort_indices(table["run"])
+        for start in range(0, len(order), _ROWS_AT_ONCE):
+            of_run, series, values, lines = (
+                each.combine_chunks() for each in table.take(order[start : start + _ROWS_AT_ONCE]).columns
+            )
+            arrays = case_ids.take(series), field_ids.take(series), values, lines, pa.repeat(0, len(lines))
+            mixed = _listed(_mixed(*arrays[:2], values.view(pa.int64())))
+            columns = list(map(_listed, arrays))
+            present, counts = (each.to_pylist() for each in of_run.value_counts().flatten())
+            for index, count, end in zip(present, counts, accumulate(counts), strict=True):
+                hashes[index] += sum(mixed[end - count : end])
+                samples = Columns._make(column[end - count : end] for column in columns)
+                runs[index].add_samples(samples, [fields[each] for each in set(samples.field_id)])
+        for index, numbers_hash in hashes.items():
             # Two files can hold shards or reruns of one commit, so its numbers are part of what a run is.
-            run.key = ("table", run.key and run.key[0], sum(hashes[rows]))
-            samples = Columns._make(column[rows] for column in columns)
-            run.add_samples(samples, [fields[each] for each in set(samples.field_id)])
-
-
-def _take(ids: Iterable[int], indexes: pa.ChunkedArray) -> pa.Array:
-    import pyarrow as pa
-
-    return pa.array(ids, pa.int64()).take(indexes.combine_chunks())
+            run = runs[index]
+            run.key = ("table", run.key and run.key[0], numbers_hash)
 
 
 def _mixed(*columns: pa.Array) -> pa.Array:
@@ -229,8 +233,8 @@ def _mixed(*columns: pa.Array) -> pa.Array:
 
 
 def _listed(column: pa.Array | pa.ChunkedArray) -> array:  # type: ignore[type-arg]
-    """Eight-byte numbers as a Python array, with no object made for each."""
-    listed = array("d" if column.type == "double" else "q")
+    """Numbers as a Python array, with no object made for each."""
+    listed = array({"double": "d", "int64": "q", "int32": "i"}[str(column.type)])
     for chunk in filter(len, getattr(column, "chunks", [column])):
-        listed.frombytes(chunk.buffers()[1].slice(8 * chunk.offset, 8 * len(chunk)))
+        listed.frombytes(chunk.buffers()[1].slice(listed.itemsize * chunk.offset, listed.itemsize * len(chunk)))
     return listed

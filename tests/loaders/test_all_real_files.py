@@ -1,7 +1,10 @@
 """Every loader at once, on real files from other authors. FACTS.tsv gives numbers as those files print them."""
 
 import csv
+import tarfile
 from decimal import Decimal
+
+from support import House
 
 # What these print comes from a run that failed or that its tool calls INVALID.
 FAILED = {"vllm-serve-console/b200-failed.txt", "mlperf/v0.5-invalid/mlperf_log_summary.txt"}
@@ -46,3 +49,35 @@ def test_one_load_with_no_options_finds_every_fact(house, shared):
     assert errors.keys() >= FAILED | ABORTED
     assert [path for path in (*numbers, *errors) if path.startswith(NOT_RESULTS)] == []
     assert house.value("SELECT max(length(labels)) FROM runs") < 2000  # SGLang's server_info is 10 kB.
+
+
+NUMBERS = "SELECT metric, raw_value, raw_unit, kind FROM samples ORDER BY ALL"
+CONSOLE = (
+    "go/gab.txt", "cargo-bench/benchcmp-1.txt", "criterion/limbo.txt", "catch2/v3.txt",
+    "gbench-console/manual-time-counters.txt", "vllm-serve-console/office-baseline-tqdm.log",
+    "sglang-console/a100-gpt-oss.txt", "llama-bench/md-preflight.txt", "trtexec/jetson-lane.log",
+    "openvino/i3.xlarge.txt", "tflite/riscv-multi.log", "mlperf/v0.5-server/mlperf_log_summary.txt",
+)  # fmt: skip
+
+
+def test_one_ci_log_gives_what_each_tool_gives_alone(house, shared, tmp_path):
+    paths = [shared / "samples" / "harnesses" / name for name in CONSOLE]
+    house.load(*paths)
+    lines = [line for path in paths for line in path.read_bytes().splitlines()]
+    ci = House(tmp_path)
+    ci.write("job.log", b"".join(b"2025-01-02T03:04:05.1234567Z \x1b[36m%s\x1b[0m\r\n" % line for line in lines))
+    ci.load()
+    assert ci.rows(NUMBERS) == house.rows(NUMBERS)
+
+
+def test_an_archive_gives_what_its_folder_gives(house, shared, tmp_path):
+    folder = shared / "samples" / "harnesses"
+    house.load(folder)
+    packed = House(tmp_path)
+    with tarfile.open(tmp_path / "all.tar.gz", "w:gz", compresslevel=1) as archive:
+        archive.add(folder.resolve(), "harnesses")
+    packed.load()
+    # The param `source` is a file's path.
+    results = """SELECT benchmark, json_merge_patch(params, '{"source":null}')::VARCHAR, metric, better, n, value
+                 FROM results ORDER BY ALL"""
+    assert packed.rows(results) == house.rows(results)

@@ -191,3 +191,10 @@ def test_a_broken_plugin_is_named(house, monkeypatch, code, message):
     install(house, monkeypatch, code)
     done = house.bench("load", ".")
     assert done.returncode == 2 and message in done.stderr
+
+
+def test_names_of_groups_may_have_capitals(house):
+    define(house, "path = '*.log'\nlines = ['N=(?P<N>\\d+) (?P<TTFT>{number}) ms']\nvalues = { TTFT = 'ms' }")
+    house.write("a.log", "N=8 2.5 ms\n")
+    house.load()
+    assert house.rows(SAMPLES) == [("mine", '{"N":"8"}', "ttft", 2.5, "ms", 1)]
