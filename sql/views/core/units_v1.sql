@@ -109,8 +109,10 @@ SELECT
     multiplier,                         -- What a printed value is multiplied by.
     divisor,                            -- What it is then divided by.
     CASE
-        WHEN is_any_size OR regexp_matches(lower(amount), '(err|error|fail|failure|fault|misse|drop|retrie|timeout)s$') THEN NULL
-        WHEN per IN ('/s', '/J', '/cycles') THEN CASE WHEN amount NOT IN ('s', 'J', 'allocs', 'cycles') THEN 'higher' END
+        WHEN is_any_size THEN NULL
+        WHEN regexp_matches(lower(amount), '(errs|errors|failures|faults|misses|drops|retries|timeouts)$') THEN NULL
+        WHEN per IN ('/s', '/J', '/cycles') AND amount NOT IN ('s', 'J', 'allocs', 'cycles') THEN 'higher'
+        WHEN per IN ('/s', '/J', '/cycles') THEN NULL
         WHEN amount IN ('s', 'B', 'J', 'allocs', 'cycles', 'instructions') THEN 'lower'
     END AS better                       -- The direction that the unit alone implies, if any.
 FROM looked_up
