@@ -10,11 +10,11 @@ from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
 from benchhouse.records import field
 
-from .common.documents import documents
+from .common.documents import SPACE, documents
 from .common.entries import entry, json_number, metric_name
 
 _KEY = r'\s*\{\s*"(?:[^"\\]|\\.)*"\s*:'
-_SHAPE = re.compile(rf'{_KEY}{_KEY}\s*\{{\s*"(?:lower_|upper_)?value"\s*:\s*(?:[-\d]|null)')
+_SHAPE = re.compile(rf'{SPACE.pattern}{_KEY}{_KEY}\s*\{{\s*"(?:lower_|upper_)?value"\s*:\s*(?:"?[-\d]|null)')
 _STATISTICS = {"value": "value", "lower_value": "low", "upper_value": "high"}
 
 

@@ -12,6 +12,7 @@ from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
 from benchhouse.records import Case, Field, field
 
+from .common.ctest import printed_lines
 from .common.entries import DistinctCases
 
 _TIME = r"(\d+(?:\.\d+)?(?:e[-+]\d+)?|-?nan) (ns|us|ms|s|m)"
@@ -27,7 +28,7 @@ _NAME_WIDTH = 35
 @loader("catch2", markers=("benchmark name ",))
 def read(source: Source) -> None:
     reader = _Reader(source)
-    for line, text in source.lines():
+    for line, text in printed_lines(source):
         reader.take(text, line)
     reader.close()
 

@@ -12,12 +12,13 @@ from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
 from benchhouse.records import Better, Run, field
 
-from .common.documents import Lines, documents, is_json
+from .common.documents import SPACE, Lines, documents, is_json
 from .common.entries import entry, json_number, set_start
 from .common.go_results import go_field
 from .common.numbers import NUMBER, number
 
 _ASSIGNMENT = re.compile(r"\s*window\.BENCHMARK_DATA\s*=")
+_FIRST_BENCH = re.compile(rf'{SPACE.pattern}\[\s*\{{\s*"(?:name|unit|value|range|extra)"')
 _DIRECTIONS: dict[str, Better] = {"customBiggerIsBetter": "higher", "customSmallerIsBetter": "lower"}
 _DEFAULT_SUITE = "Benchmark"
 _SIZE = re.compile(r"(?i)[kmgt]?i?b|\w*bytes?")
@@ -32,8 +33,7 @@ def _is_history(source: Source) -> bool:
 
 
 def _is_custom(source: Source) -> bool:
-    first = source.head.partition("}")[0] if source.head.lstrip().startswith("[") else ""
-    return first.count("{") == 1 and '"name"' in first and is_json(source, "unit", "value")
+    return bool(_FIRST_BENCH.match(source.head)) and is_json(source, "name", "unit", "value")
 
 
 @loader("github-action-benchmark", recognise=_is_history)
@@ -76,7 +76,7 @@ def _add_entry(run: Run, suite: str, history_entry: dict[str, Any], lines: Lines
 
 
 def _add(run: Run, suite: str | None, tool: str, bench: dict[str, Any], line: int) -> None:
-    case, unit = run.case(str(bench["name"]), suite=suite), str(bench["unit"] or "").strip()
+    case, unit = run.case(str(bench["name"]).strip(), suite=suite), str(bench["unit"] or "").strip()
     # A size can be memory used or memory free.
     better = _DIRECTIONS.get(tool) or (None if _SIZE.fullmatch(unit) else "by unit")
     case.add(field("value", unit, better=better), json_number(bench["value"]), line)

@@ -12,10 +12,13 @@ from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
 from benchhouse.records import Better, Run
 
-from .common.go_results import MEASUREMENTS, METRICS, Chunk, split_procs
+from .common.go_results import MEASUREMENTS, METRICS, Chunk, printed, split_procs
 from .common.go_runs import HEADER, Runs
 
-_IS_GO = re.compile(r"Benchmark\S{0,999}[ \t]+\d+[ \t]+[-+.\de]+[ \t]+\S|goos: |--- FAIL: Benchmark")
+# JMH's console table has such lines too, but its names hold a dot.
+_IS_GO = re.compile(
+    r"Benchmark[^\s./]{0,300}(?:/\S{0,999})?[ \t]+\d+[ \t]+[-+.\de]+[ \t]+\S|goos: |--- FAIL: Benchmark"
+)
 _STEERS = rf"^(?:Benchmark|(?:Unit|ok|FAIL)\s|[a-z][\w.-]*:(?:\s|$)|{MEASUREMENTS}$)|--- (?:FAIL|SKIP): B"
 _NAME = re.compile(r"(Benchmark[^a-z\s:][^\s]*)(?:$|( *\t| +(?=\d))\s*(.*))")
 _TAIL = re.compile(MEASUREMENTS)
@@ -37,9 +40,9 @@ class _Missing(NamedTuple):
 
 @loader("go", markers=("\nBenchmark", " ns/op", "--- FAIL: Benchmark"))
 def read(source: Source) -> None:
-    if any(_IS_GO.search(text) for _, text in source.chunks()):
+    if any(_IS_GO.search(text) for _, text in printed(source)):
         reader = _Reader(source)
-        for first, text in source.chunks():
+        for first, text in printed(source):
             reader.read(first, text)
         reader.finish()
 
@@ -109,8 +112,9 @@ class _Reader:
         if key == "pkg":
             if self.in_package:
                 self._place(self.runs.pkg)
-            self.in_package = True
-        if self.runs.matters(key, value):
+            self.chunk.end_package(self.runs.pkg)
+            self.runs.pkg, self.in_package = value or None, True
+        elif self.runs.matters(key, value):
             self._record()
             self.runs.set(key, value)
 
@@ -126,12 +130,13 @@ class _Reader:
         self.in_package = False
 
     def _place(self, pkg: str | None) -> None:
-        self._record()
-        self.placed += ((each, self.runs.current, pkg) for each in self.unplaced)
+        run = self.runs.settle() if self.unplaced and self.runs.current else None
+        self.placed += ((each, run, pkg) for each in self.unplaced)
         self.unplaced = []
 
     def _record(self) -> None:
         if self.run:
+            self.chunk.end_package(self.runs.pkg)
             self.chunk.record(self.run, self.runs.case, self.better)
         self.run = None
 
@@ -148,8 +153,8 @@ class _Reader:
                 run.failed(message, line)
             elif (pkg, name) not in groups:  # A group fails whenever one of its benchmarks does.
                 has_suffix = not usual or split_procs(name)[1] in usual - {None}
-                printed = [name] if has_suffix else sorted(f"{name}-{each}" if each else name for each in usual)
-                for benchmark, procs in map(split_procs, printed):
+                names = [name] if has_suffix else sorted(f"{name}-{each}" if each else name for each in usual)
+                for benchmark, procs in map(split_procs, names):
                     case = run.case(benchmark, pkg=pkg, procs=procs)
                     (case.warn if kind == "skipped" else case.failed)(message, line, kind)
 

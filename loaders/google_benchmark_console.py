@@ -12,6 +12,7 @@ from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
 from benchhouse.records import Run
 
+from .common.ctest import printed_lines
 from .common.entries import set_start
 from .common.google_rows import Number, Row, record
 
@@ -32,7 +33,7 @@ _CPUS = re.compile(r"Run on \((\d+) X ([\d.]+) MHz")
 def read(source: Source) -> None:
     table: _Table | None = None
     preamble: list[tuple[int, str]] = []
-    for line, text in source.lines():
+    for line, text in printed_lines(source):
         text = text.strip()
         if header := _HEADER.fullmatch(text):
             columns = header[2].replace("UserCounters...", "").split()

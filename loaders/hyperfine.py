@@ -35,7 +35,7 @@ def read(source: Source) -> None:
 
 def _add(case: Case, result: dict[str, Any], lines: Lines) -> None:
     codes = result.get("exit_codes") or []
-    failures = {index: code for index, code in enumerate(codes) if code != 0}
+    failures = {index: code for index, code in enumerate(codes) if json_number(code) != 0}
     if failures:
         code = next(iter(failures.values()))
         how = "were killed by a signal" if code is None else f"exited with status {code}"

@@ -71,8 +71,8 @@ def _add(run: Run, benchmark: dict[str, Any], lines: Lines) -> None:
     if data := stats.get("data"):
         round_time = field("time", "s", "observation")
         for value, line in zip(data, lines.items("data"), strict=False):
-            if is_number(value):  # People shorten the list by hand and leave a note in it.
-                case.add(round_time, value, line)
+            if not (isinstance(value, str) and value.startswith("...")):  # People shorten the list by hand.
+                case.add(round_time, json_number(value), line)
     for key, value in (benchmark.get("extra_info") or {}).items():
         if is_number(value) and key not in params:
             case.add(field(metric_name(key), None, better=None), json_number(value), extra_line)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 
+from benchhouse.inputs.source import Source
 from benchhouse.records import Better, Case, Field, Run, field
 
 from .entries import metric_name
@@ -14,6 +16,7 @@ MEASUREMENTS = rf"[1-9][0-9]*(?:[ \t]+{_VALUE}[ \t]+[^\s\x0b]*[^\s\x0b0-9.][^\s\
 METRICS = {"ns/op": "time", "sec/op": "time", "MB/s": "throughput", "B/op": "allocated", "allocs/op": "allocations"}
 
 _RESULT = rf"^Benchmark[^\s\x0b]*[ \t]+{MEASUREMENTS}$"
+_EVENT = re.compile(r'^\{"Time":"[^"]*","Action":.*', re.MULTILINE)
 _PROCS = re.compile(r"(.+)-([2-9]|[1-9]\d{1,3})")  # One processor prints no suffix.
 
 
@@ -26,6 +29,19 @@ def split_procs(name: str) -> tuple[str, str | None]:
 def go_field(unit: str, better: Better = "by unit") -> Field:
     """The unit is all that names a metric."""
     return field(METRICS.get(unit) or metric_name(unit), unit, "repeat", better=better)
+
+
+def printed(source: Source) -> Iterator[tuple[int, str]]:
+    """The file's chunks, with each event of `go test -json` replaced by what it printed."""
+    for first, text in source.chunks():
+        yield first, _EVENT.sub(_output, text) if '{"Time":' in text else text
+
+
+def _output(event: re.Match[str]) -> str:
+    try:
+        return str(json.loads(event[0]).get("Output", "")).replace("\n", "").encode(errors="replace").decode()
+    except (ValueError, RecursionError):
+        return ""
 
 
 class Chunk:
@@ -42,6 +58,8 @@ class Chunk:
         self._results = pc.indices_nonzero(self._is_result).cast(pa.int64())
         self._recorded = 0
         self._rejoined: dict[int, str] = {}
+        self._packages: dict[str | None, int] = {}
+        self._package_of_row: list[int] = []
         self.passed = 0
         """How many results come before the line that `others` gave last."""
 
@@ -66,8 +84,13 @@ class Chunk:
         """Take in a result that the program's own output split in two."""
         self._rejoined[line - self._first] = f"{name} {measurements}"
 
-    def record(self, run: Run, case: Callable[[str], Case], better: Mapping[str, Better]) -> None:
-        """Add the results passed since the last call to a run. `case` gives the case for a printed name."""
+    def end_package(self, pkg: str | None) -> None:
+        """The results passed since the last call are this package's."""
+        if count := self.passed - self._recorded + len(self._rejoined) - len(self._package_of_row):
+            self._package_of_row += [self._packages.setdefault(pkg, len(self._packages))] * count
+
+    def record(self, run: Run, case: Callable[[str | None, str], Case], better: Mapping[str, Better]) -> None:
+        """Add the results passed since the last call to a run. `case` takes a package and a printed name."""
         import pyarrow as pa
         import pyarrow.compute as pc
 
@@ -78,7 +101,8 @@ class Chunk:
             texts = pa.concat_arrays([texts, pa.array(self._rejoined.values(), texts.type)])
             order = pc.sort_indices(indexes)
             indexes, texts = indexes.take(order), texts.take(order)
-        self._recorded, self._rejoined = self.passed, {}
+        packages, package_of_row = list(self._packages), pa.array(self._package_of_row, pa.int64())
+        self._recorded, self._rejoined, self._packages, self._package_of_row = self.passed, {}, {}, []
         if not len(texts):
             return
         rows = pc.ascii_split_whitespace(texts)
@@ -89,9 +113,11 @@ class Chunk:
         is_measurement = pc.not_equal(pairs, firsts.take(row_of_pair))
         at, row = pairs.filter(is_measurement), row_of_pair.filter(is_measurement)
         names, units = words.take(firsts).dictionary_encode(), words[1:].take(at).dictionary_encode()
+        spelled, count = names.dictionary.to_pylist(), len(names.dictionary)
+        cases = pc.add(pc.multiply(package_of_row, count), names.indices).dictionary_encode()
         run.add_columns(
-            list(map(case, names.dictionary.to_pylist())),
-            names.indices.take(row),
+            [case(packages[each // count], spelled[each % count]) for each in cases.dictionary.to_pylist()],
+            cases.indices.take(row),
             [go_field(unit, better.get(unit, "by unit")) for unit in units.dictionary.to_pylist()],
             units.indices,
             words.take(at),

@@ -29,14 +29,10 @@ class Runs:
         self._chatter = set(_CHATTER)
 
     def matters(self, key: str, value: str) -> bool:
-        current = self.pkg if key == "pkg" else self._changes.get(key, self._labels.get(key))
-        return key not in self._chatter and value != (current or "")
+        return key not in self._chatter and value != self._changes.get(key, self._labels.get(key, ""))
 
     def set(self, key: str, value: str) -> None:
-        if key == "pkg":
-            self.pkg = value or None
-        else:
-            self._changes[key] = value
+        self._changes[key] = value
 
     def distrust(self, key: str) -> None:
         """A benchmark printed this key while it ran."""
@@ -56,12 +52,12 @@ class Runs:
             self.current = self._runs[identity] = self._runs.get(identity) or self._start()
         return self.current
 
-    def case(self, name: str) -> Case:
+    def case(self, pkg: str | None, name: str) -> Case:
         assert self.current
-        known = self._cases[self.current, self.pkg]
+        known = self._cases[self.current, pkg]
         if name not in known:
             benchmark, procs = split_procs(name)
-            known[name] = self.current.case(benchmark, pkg=self.pkg, procs=procs)
+            known[name] = self.current.case(benchmark, pkg=pkg, procs=procs)
         return known[name]
 
     def usual_procs(self) -> frozenset[str | None]:

@@ -1,5 +1,6 @@
 """Go's format beyond what tests/cases/go shows. The texts are made up."""
 
+import json
 import random
 import statistics
 
@@ -86,3 +87,27 @@ def test_last_line_needs_no_line_end(house):
     house.write("go.txt", "BenchmarkA 9 3 ns/op 7 hits\nBenchmarkA 9 4 ns/op 8 hits")
     house.load()
     assert house.value("SELECT count(*) FROM samples") == 4
+
+
+def test_json_events(house):
+    printed = [
+        "pkg: a\n",
+        "BenchmarkX\n",
+        "BenchmarkX-2 \t 9\t 3 ns/op\n",
+        "BenchmarkX-2 \t",
+        " 9\t 5 ns/op\n",
+        "PASS\n",
+    ]
+    events = [{"Time": "2025-01-02T03:04:05Z", "Action": "output", "Output": each} for each in printed]
+    house.write("go.json", "".join(json.dumps(each, separators=(",", ":")) + "\n" for each in events))
+    house.load()
+    assert house.rows("SELECT params, raw_value, line FROM samples ORDER BY line") == [
+        ('{"pkg":"a","procs":"2"}', 3, 3),
+        ('{"pkg":"a","procs":"2"}', 5, 5),
+    ]
+
+
+def test_failure_belongs_to_the_run_of_its_labels(house):
+    house.write("go.txt", "commit: a\nBenchmarkX 1 5 ns/op\ncommit: b\n--- FAIL: BenchmarkX\n")
+    house.load()
+    assert house.rows("SELECT commit_sha, benchmark FROM problems JOIN runs USING (run_id)") == [("b", "BenchmarkX")]

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from support import ROOT
+
 
 def load(house, content, name="result.json"):
     house.write(name, content if isinstance(content, str) else json.dumps(content, indent=1))
@@ -239,3 +241,13 @@ def test_bencher_assumes_no_unit_or_direction(house):
         ("a", "latency", None, None, 3.5),
         ("a", "max_bytes", None, None, 0),
     ]
+
+
+@pytest.mark.parametrize("name", ["catch2/input/full.txt", "google-benchmark-console/input/tabular.txt"])
+def test_ctest_prefixes_change_nothing(house, name):
+    text = (ROOT / "tests" / "cases" / name).read_text()
+    load(house, text, "plain.txt")
+    expected = results(house, "benchmark, params, metric, value")
+    house.db = house.folder / "ctest.duckdb"
+    house.load(house.write("ctest.txt", "".join(f"12: {line}\n" for line in text.splitlines())))
+    assert results(house, "benchmark, params, metric, value") == expected
