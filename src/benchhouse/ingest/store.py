@@ -6,6 +6,7 @@ from importlib.resources import files
 from duckdb import DuckDBPyConnection
 
 from ..errors import BenchError
+from ..warehouse import memory
 from ..warehouse.catalog import installed_sql
 from .batch import Tables
 
@@ -15,13 +16,27 @@ def begin(con: DuckDBPyConnection) -> None:
 
 
 def add_batch(con: DuckDBPyConnection, tables: Tables) -> None:
-    for name, table in tables.items():
-        con.register(f"batch_{name}", table)
+    lent = dict(tables)
+    for name in lent:
+        con.register(f"batch_{name}", _Lent(lent, name))
     units = _evaluate(con, "units_v1", "stored_fields", "FROM batch_fields")
     con.execute(f"CREATE OR REPLACE TEMP TABLE batch_units AS {units}")
+    memory.limit(con)
     _run_step(con, "add_batch")
+    memory.lift(con)
     for name in tables:
         con.unregister(f"batch_{name}")
+    lent.clear()
+
+
+class _Lent:
+    """A table that can be taken back. DuckDB holds on to what was registered until its transaction ends."""
+
+    def __init__(self, tables: Tables, name: str) -> None:
+        self._tables, self._name = tables, name
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._tables[self._name].__arrow_c_stream__(requested_schema)
 
 
 def has_news(con: DuckDBPyConnection) -> bool:
@@ -45,10 +60,27 @@ def finish(con: DuckDBPyConnection, loaded_at: datetime, force: bool = False) ->
                DELETE FROM stored_series WHERE series_id NOT IN (SELECT series_id FROM stored_samples);
                DELETE FROM stored_fields WHERE field_id NOT IN (SELECT field_id FROM stored_samples)"""
         )
-    changed = "FROM main.stored_run_readings SEMI JOIN changed_runs USING (run_id)"
-    results = _evaluate(con, "computed_results_v1", "stored_run_readings", changed)
+    _store_results(con)
+
+
+def _store_results(con: DuckDBPyConnection) -> None:
+    """Some runs at a time, because a median holds all of its values in memory."""
     con.execute("DELETE FROM stored_results WHERE run_id IN (FROM changed_runs)")
-    con.execute(f"INSERT INTO stored_results {results} ORDER BY run_id, series_id")
+    parts = con.execute(
+        f"""SELECT min(run_id), max(run_id), sum(n), least(sum(n), count(*) * (SELECT count(*) FROM stored_series))
+            FROM (
+                SELECT run_id, sum(samples) AS n, sum(n) OVER (ORDER BY run_id) // {memory.SAMPLES_AT_ONCE} AS part
+                FROM stored_run_readings JOIN stored_readings USING (reading_id) SEMI JOIN changed_runs USING (run_id)
+                WHERE counted GROUP BY run_id
+            ) GROUP BY part ORDER BY part"""
+    ).fetchall()
+    changed = "FROM main.stored_run_readings SEMI JOIN changed_runs USING (run_id)"
+    for first, last, samples, most_results in parts:
+        readings = f"{changed} WHERE run_id BETWEEN {first} AND {last}"
+        results = _evaluate(con, "computed_results_v1", "stored_run_readings", readings)
+        memory.limit(con, samples=samples, results=most_results)
+        con.execute(f"INSERT INTO stored_results {results} ORDER BY run_id, series_id")
+    memory.lift(con)
 
 
 def _run_step(con: DuckDBPyConnection, name: str) -> None:

@@ -14,8 +14,7 @@ from ..errors import BenchError
 ALIAS = "benchhouse"
 # Files in this format open in DuckDB 1.1 and later, which BI drivers lag at.
 _STORAGE_VERSION = "v1.0.0"
-# A writer spills to disk beyond this. Each thread needs its own share, so many cores would exhaust it.
-_WRITER_MEMORY = "512MB"
+# Each thread needs its own share of a load's memory limit, so many cores would exhaust it.
 _WRITER_THREADS = 4
 
 
@@ -50,7 +49,7 @@ def connect(
         "temp_directory": str(spill),
     }
     if path and not read_only:
-        config |= {"memory_limit": _WRITER_MEMORY, "threads": min(os.cpu_count() or 1, _WRITER_THREADS)}
+        config["threads"] = min(os.cpu_count() or 1, _WRITER_THREADS)
     options = ["TYPE duckdb", "READ_ONLY" if read_only else "", f"BLOCK_SIZE {block_size}" if block_size else ""]
     with duckdb.connect(config=config) as con:
         try:
