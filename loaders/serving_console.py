@@ -19,6 +19,7 @@ _START = re.compile(r"Starting (?:initial single prompt test run|warmup with \d+
 _ERROR = re.compile(r"\n(?:\w+\.)*([A-Z]\w{0,40}(?:Error|Exception|Interrupt))(?::|\n)")
 _SERVER_MODE = re.compile(r"enforce_eager'?[=:] ?(True|False)|vllm serve (?:\\\n|.)*")
 _FASTDEPLOY_WORDS = ("\nDrop ratio: ", "\nbenchmark_duration: ", "hyperparameter", "\ntest_output: ")
+_FEWEST_FIGURES = 7
 _FASTDEPLOY_KEYS = ("mean_s_decode", "mean_s_ttft_ms", "mean_s_itl_ms", "mean_s_e2el_ms", "mean_s_input_len")
 
 
@@ -85,7 +86,7 @@ class _Log:
         run = self.source.run()
         case = open_case(run, self.source.path, tool, options, numbers)
         run.key = execution_key(tool, numbers)
-        if "median_ttft_ms" not in numbers or not numbers.get("completed"):
+        if not (numbers.get("completed") and "duration" in numbers and len(numbers) >= _FEWEST_FIGURES):
             run.key += (self.source.sha256, case.params)  # Too few figures to tell executions apart.
         elif tool == FASTDEPLOY and is_random(options) and not options.get("save_result"):
             run.key += (case.benchmark, case.params)  # There is no JSON to agree with.

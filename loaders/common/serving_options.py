@@ -15,6 +15,7 @@ _WANTED = (
 # `Namespace(...)` holds reprs such as <function ...> and inf, so it is no Python literal.
 _ARGUMENT = re.compile(rf""" ({_WANTED})=(?:'([^']*)'|(\[[^\]]*\]|[^,)]*))""")
 _FLAG = re.compile(rf"""--({_WANTED.replace("_", "[-_]")})(?![\w-])(?:[= \t]+['"]?(?!--)([^\s'"\\]+))?""")
+_SHORTENED = re.compile(r"--(?:(num-prompt)|random-(?:in|out)put)(?=[= ])")  # As SGLang's own manual writes them.
 _METADATA_FLAG = re.compile(r"--metadata((?:[ \t]+(?!--)\S+)+)")
 _PAIR = re.compile(r"""(?:^|[\[ ])['"]?([\w.-]+)=([^'"]*(?=['"])|\S*)""")
 _COMMAND = re.compile(r"bench(?:mark_serving\w*\.py|_serving(?:\.py)?| serve)(?=[\s\\]{1,80}--)(?:\\[ \t]*\n|.)*")
@@ -38,7 +39,7 @@ def arguments(text: str) -> Options:
     start, metadata = 0, ""
     if commands := list(_COMMAND.finditer(text)):
         start, command = commands[-1].start(), commands[-1][0].replace("\\\n", " ")
-        flags = _FLAG.findall(command)
+        flags = _FLAG.findall(_SHORTENED.sub(lambda flag: flag[0] + ("s" if flag[1] else "-len"), command))
         options = {name.replace("-", "_"): value or True for name, value in flags if "$" not in value}
         metadata = " ".join(_METADATA_FLAG.findall(command))
     end = len(text)
