@@ -36,7 +36,7 @@ _MARKERS = (f"_prepare_inputs time{_UNIT} ", f"Model execution time{_UNIT} ")
 _PHASE = re.compile(rf"({'|'.join(_PHASES)}) time$")
 _PID = re.compile(r"(?<!\S)(\d{1,9}) +\S{1,100}\[line:")
 _STEP_LINE = re.compile(rf"(?m)^(.{{0,80}}:\d\d[,.]\d{{3}})?.{{0,200}}?(?:{'|'.join(_PHASES)}) time\(ms\): +\d")
-_TOKENS = re.compile(r"\s*BT=(\d{1,9})\s*")
+_TOKENS = re.compile(rb"\s*BT=(\d{1,9})\s*")
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _SUFFIX = re.compile(r"(?i)_profile(?=\.\w+$)")
 _REPORTED_LINES = 20
@@ -97,7 +97,7 @@ def _add_steps(run: Run, case: Case, text: str, first: int, clock: int) -> None:
     # A line with no second field gives its time again, which reads as no token count.
     second = pc.add(rest.offsets[:-1], pc.greater(rest.value_lengths(), 1).cast(pa.int32()))
     counts = rest.values.take(second).dictionary_encode()
-    tokens = [_TOKENS.fullmatch(each[:40].decode(errors="replace")) for each in counts.dictionary.to_pylist()]
+    tokens = [_tokens(each[:40]) for each in counts.dictionary.to_pylist()]
     pairs = pc.add(pc.multiply(words.indices.cast(pa.int64()), len(tokens)), counts.indices)
     lines = pc.add(timed.cast(pa.int64()), first)
     if None in phases:
@@ -105,11 +105,8 @@ def _add_steps(run: Run, case: Case, text: str, first: int, clock: int) -> None:
         texts, pairs, lines = (each.filter(known) for each in (texts, pairs, lines))
     values = _times(run, case, texts, lines)
     encoded = pairs.dictionary_encode()
-    fields = []
-    for pair in encoded.dictionary.to_pylist():
-        phase, count = phases[pair // len(tokens)], tokens[pair % len(tokens)]
-        assert phase
-        fields.append(_field(phase[0], phase[1], count[1] if count else None))
+    distinct = (divmod(pair, len(tokens)) for pair in encoded.dictionary.to_pylist())
+    fields = [_field(phases[phase], tokens[count]) for phase, count in distinct]
     run.add_columns([case], None, fields, encoded.indices, values, lines)
 
 
@@ -138,5 +135,12 @@ def _phase(words: bytes) -> tuple[str, str | None] | None:
     return (_PHASES[phase[1]], pid[1] if pid else None) if phase else None
 
 
-def _field(phase: str, pid: str | None, tokens: str | None) -> Field:
-    return field(f"{phase}_time", "ms", "observation", "value", "lower", pid=pid, tokens=tokens)
+@lru_cache(maxsize=65536)
+def _tokens(text: bytes) -> int | None:
+    return int(count[1]) if (count := _TOKENS.fullmatch(text)) else None
+
+
+@lru_cache(maxsize=65536)
+def _field(phase: tuple[str, str | None], tokens: int | None) -> Field:
+    name, pid = phase
+    return field(f"{name}_time", "ms", "observation", "value", "lower", pid=pid, tokens=tokens)
