@@ -42,7 +42,7 @@ def read(source: Source) -> None:
 
 
 def _read_latency(run: Run, case: Case, result: dict[str, Any], lines: Lines) -> None:
-    if not result["avg_latency"]:
+    if not any(result["latencies"]):
         case.failed("no iteration was timed", lines.peek("avg_latency"))
         return
     for name, statistic in (("avg_latency", "mean"), ("std_latency", "std")):

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from benchhouse.inputs import source
+from benchhouse.inputs import entry
 from serving_logs import SERVER, WRITER, console, measured, saved
 
 STEM = "benchmarkdata_m_inputlength_1024_outputlength_128_batchsize_4_numprompts_12_2025-12-01-10-31-00"
@@ -197,7 +197,7 @@ def test_log_json_and_profile_are_one_run_and_lose_no_metric(house, has_stages):
 
 
 def test_a_profile_read_in_pieces_keeps_every_time_with_its_line_tokens_and_process(house, monkeypatch):
-    monkeypatch.setattr(source, "BLOCK", 9000)
+    monkeypatch.setattr(entry, "_BLOCK", 9000)
     rng = random.Random(3)
     steps = [(rng.lognormvariate(2, 1), rng.randint(1, 300), rng.choice([7, 123456])) for _ in range(120)]
     load(house, profile="".join(step(*each) + "WARNING  预热 (ms): 3, x\n" for each in steps))

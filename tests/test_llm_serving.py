@@ -38,10 +38,7 @@ def test_every_published_fact_is_found(house, shared):
         else:
             assert any(round(value, decimals) == float(fact["value"]) for value in values), fact
     assert house.rows("SELECT benchmark FROM problems WHERE severity = 'error'") == [("/workspace/glm47-fp8",)]
-    assert (
-        house.value("SELECT count(*) FROM samples WHERE unit = 's' AND value <= 0 AND metric SIMILAR TO 'tpot|itl'")
-        == 0
-    )
+    assert house.value("SELECT min(value) FROM results WHERE metric IN ('tpot', 'itl')") > 0
 
 
 @pytest.mark.parametrize(
@@ -102,6 +99,14 @@ def test_reruns_share_a_series_though_totals_versions_and_ids_differ(house):
     house.load()
     assert len(series(house)) == 1
     assert house.rows("SELECT commit_sha FROM runs ORDER BY 1") == [("abc0",), ("abc1",)]
+
+
+def test_a_ci_log_and_its_json_artifact_count_once(house):
+    lines = console(measured()).splitlines(keepends=True)
+    house.write("job.log", "".join(f"2025-03-01T11:58:00.0000000Z {line}" for line in lines))
+    house.write("artifact.json", saved(measured()))
+    house.load()
+    assert house.rows("SELECT run FROM llm_serving") == [("artifact.json",)]
 
 
 def test_prompts_replies_and_secrets_are_never_stored(house):

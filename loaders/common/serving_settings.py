@@ -29,7 +29,7 @@ _PRIVATE = re.compile(
 )
 _DESCRIPTIVE = re.compile(
     r"(?i)(?<![a-z])(?:ver(?:sion)?|commit|sha|hash|branch|time|timestamp|date|u?u?id|run|build|job|trial|iteration|"
-    r"repeat|seed|image|author|user|about|notes?|comment|description|hardware|hw|device|driver|machine|node|pod|"
+    r"repeat|seed|image|author|user|about|notes?|remarks?|comments?|description|hardware|hw|device|driver|machine|node|pod|"
     r"dir|path|file(?:name)?|[gc]pu(?:_type|_name|_model)?$)(?![a-z])"
 )
 _LONGEST_VALUE = 100
