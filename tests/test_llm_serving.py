@@ -152,6 +152,14 @@ def test_a_failure_between_two_results_is_kept(house):
     assert (line, concurrency) == (console(measured(1)).count("\n") + 2, "8") and message.endswith("TimeoutError")
 
 
+def test_a_block_with_no_closing_rule_takes_nothing_from_the_next_run(house):
+    first = console(measured(1)).removesuffix("=" * 50 + "\n")
+    house.write("sweep.log", first + console(measured(2, 16), 16))
+    house.load()
+    assert house.rows("SELECT max_concurrency FROM llm_serving ORDER BY 1") == [(4,), (16,)]
+    assert house.rows("SELECT kind FROM problems") == [("incomplete",)]
+
+
 def test_source_code_that_prints_the_block_is_not_a_result(house):
     code = 'print("Starting initial single prompt test run...")\nprint(f"{\' Serving Benchmark Result \':=^50}")\n'
     house.write("serve.py", code)

@@ -13,6 +13,7 @@ from .serving_metrics import key_of_label
 TITLE = "Serving Benchmark Result"
 _BANNER = re.compile(rf"{TITLE} *=+[ \t]*(?:\n|\Z)")
 _RULE = re.compile(r"==========[ \t]*$", re.MULTILINE)
+_NO_ROW = re.compile(r"^(?![ \t]*$|.*--)[^:\n]*$", re.MULTILINE)
 _FIRST_ROW = re.compile(r"(?im)^(.{0,200}?)(?:backend|successful requests)[ \t]*:")
 _LONGEST = 1 << 16
 _SETTINGS = {
@@ -43,12 +44,15 @@ def blocks(text: str) -> Iterator[Block]:
     for banner in _BANNER.finditer(text):
         line += text.count("\n", counted, banner.start())
         counted, start = banner.start(), banner.end()
-        rule = _RULE.search(text, start, start + _LONGEST)
-        end = text.rfind("\n", start - 1, rule.start()) + 1 if rule else min(len(text), start + _LONGEST)
-        is_closed = bool(rule) and TITLE not in text[end : rule.start() if rule else end]
-        block = Block(counted, end, line, is_closed, {}, [], {}, [])
+        following = text.find(TITLE, start, start + _LONGEST)
+        limit = text.rfind("\n", 0, following) + 1 if following >= 0 else start + _LONGEST
+        rule = _RULE.search(text, start, limit)
+        # With no closing rule, the block ends before whatever comes next: another run's settings look like rows.
+        last = rule or _NO_ROW.search(text, start, limit)
+        end = max(start, text.rfind("\n", 0, last.start() + 1) + 1 if last else min(limit, len(text)))
+        block = Block(counted, end, line, bool(rule), {}, [], {}, [])
         _read_rows(block, text[start:end])
-        yield block if is_closed else block._replace(end=start)
+        yield block if rule else block._replace(end=start)
 
 
 def _read_rows(block: Block, body: str) -> None:
