@@ -72,7 +72,7 @@ class Reading:
         run, given = self.run, plan.given
         started_at, time_source = self._start(run.zone or zone)
         if time_source in ("file", "path"):
-            evidence = 1 if time_source == "file" else 2
+            evidence = 1 if run.started_at else 2  # A CI stamp is weaker than the tool's own time in another file.
             occasion = content_id(str(started_at))
         elif given.occasion and not run.commit:
             evidence, occasion = 3, content_id(given.occasion)
