@@ -23,7 +23,7 @@ def sglang(seed, **server):
 def test_every_published_fact_is_found(house, shared):
     folder = shared / "samples" / "harnesses"
     with (folder / "FACTS.tsv").open(encoding="utf-8") as file:
-        facts = [row for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)]
+        facts = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     facts = [fact for fact in facts if fact["file"].startswith(FORMATS)]
     house.load(*{folder / fact["file"] for fact in facts}, folder / "lookalikes")
     stored = house.rows(
@@ -111,7 +111,7 @@ def test_a_ci_log_and_its_json_artifact_count_once(house):
 
 def test_prompts_replies_and_secrets_are_never_stored(house):
     private = {name: ["PRIVATE"] for name in ("input_texts", "generated_texts", "errors")}
-    private |= {name: "PRIVATE" for name in ("api_key", "hf_token", "system_prompt", "base_url", "server_args")}
+    private |= dict.fromkeys(("api_key", "hf_token", "system_prompt", "base_url", "server_args"), "PRIVATE")
     arguments = "(header=['X-Key=PRIVATE'], metadata=['api_key=PRIVATE'], prompt_suffix='PRIVATE', backend"
     house.write("a.json", saved(measured(1), **private))
     house.write("b.jsonl", sglang(2, api_key="PRIVATE", chat_template="PRIVATE", host="PRIVATE"))
