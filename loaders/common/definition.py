@@ -54,7 +54,7 @@ def _define(settings: dict[str, Any]) -> Format:
     texts = [*settings.get("lines", ()), *settings.get("labels", ()), *settings.get("columns", {}).values()]
     _require(all(isinstance(each, str) for each in texts), "lines, labels and columns must hold text")
 
-    pattern = settings.get("path_regex") or _GLOB.sub(_glob_part, settings.get("path", "").removeprefix("./"))
+    pattern = settings.get("path_regex") or "(?i)" + _GLOB.sub(_glob_part, settings.get("path", "").removeprefix("./"))
     path = _compiled(pattern, "(?:^|/)(?:{})$")
     lines = [_compiled(each.replace("{number}", f"(?:{NUMBER})")) for each in settings.get("lines", ())]
     values = {name: _value(name, each) for name, each in settings.get("values", {}).items()}

@@ -49,10 +49,7 @@ class Invocation:
             self.numbers.setdefault(what, (text, line))
 
 
-def may_be_cut(table: Table, line: int, column: str) -> bool:
-    """Whether a cell ends a file that has no final line end, with no closing quote to show that it is whole."""
-    source = table.source
-    return line == source.cut_line and column == table.columns[-1] and not source.cut_text.endswith('"')
+may_be_cut = Table.may_be_cut
 
 
 def record(source: Source, tool: str, invocations: Iterable[Invocation]) -> list[Run]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
 from datetime import datetime
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING, NamedTuple
@@ -101,14 +100,6 @@ class Table:
         """A cell's number, read with the decimal mark that the table uses."""
         could_be_grouped = "," in text or text[-4:-3] == "."
         return number(text, line, self.mark if could_be_grouped else ".")
-
-    def setting(self, text: str) -> str:
-        """A cell that names a setting, with a whole number as it was before a spreadsheet made it 2,048 or 4.0."""
-        with suppress(ReadError):
-            value = self.number(text, 0) if not text.isalnum() else None
-            if value is not None and value.is_integer():
-                return str(int(value))
-        return text
 
     def may_be_cut(self, line: int, column: str) -> bool:
         """Whether a cell ends a file with no final line end, and nothing shows that it is whole.

@@ -195,6 +195,6 @@ def test_a_broken_plugin_is_named(house, monkeypatch, code, message):
 
 def test_names_of_groups_may_have_capitals(house):
     define(house, "path = '*.log'\nlines = ['N=(?P<N>\\d+) (?P<TTFT>{number}) ms']\nvalues = { TTFT = 'ms' }")
-    house.write("a.log", "N=8 2.5 ms\n")
+    house.write("a.LOG", "N=8 2.5 ms\n")
     house.load()
     assert house.rows(SAMPLES) == [("mine", '{"N":"8"}', "ttft", 2.5, "ms", 1)]

@@ -17,17 +17,6 @@ def test_a_stray_quote_and_a_total(house):
     assert list(rows) == [(2, {"a": "x", "b": "1"}), (3, {"a": '5" disk', "b": "2"}), (4, {"a": "y", "b": "3"})]
 
 
-def test_settings_lose_what_a_spreadsheet_added(house):
-    table = table_of(house, "a;b\n0,25;2.048\n")
-    assert [table.setting(text) for text in ("2.048", "4,0", "0,25", "1e5", "1/1")] == [
-        "2048",
-        "4",
-        "0,25",
-        "1e5",
-        "1/1",
-    ]
-
-
 @pytest.mark.parametrize(
     ("usual", "last", "doubted"),
     [("1.50", "2.25", False), ("1.50", "2.2", True), ("1.50", "2", True), ("150", "225", True), ("1", '"2"', False)],
