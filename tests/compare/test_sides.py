@@ -149,6 +149,8 @@ def test_latest_fails_once_for_a_benchmark_that_vanished(house, table, verdicts,
     table("5.csv", {"x": 1.005}, 5)
     house.load()
     assert not benchhouse.compare("latest~1", "latest").passed
+    assert not benchhouse.compare(table("copy.csv", {"x": 1, "gone": 1}), "latest").passed
+    (house.folder / "copy.csv").unlink()
     assert benchhouse.compare("latest~1", "latest", allow_removed=True).passed
     assert verdicts("latest", table("6.csv", {"x": 1.006}, 6)) == {"x": "unchanged"}
     house.load()

@@ -4,10 +4,17 @@
 WITH chosen AS (
     SELECT DISTINCT unnest(CAST(run_ids AS BIGINT[])) AS run_id
 ),
+contents AS (
+    SELECT DISTINCT run_id, reading_id, content_id FROM stored_run_readings JOIN chosen USING (run_id) WHERE counted
+),
+repeated AS (
+    SELECT run_id, series_id, list(value) AS repeats FROM harness_repeats_v1 JOIN contents USING (content_id) GROUP BY ALL
+),
+summarised AS (
+    SELECT run_id, series_id FROM stored_results JOIN chosen USING (run_id) WHERE basis <> 'repeats'
+),
 measured AS (
-    SELECT *
-    FROM (SELECT run_id, series_id, list(value) AS repeats FROM harness_repeats_v1 JOIN chosen USING (run_id) GROUP BY ALL)
-    ANTI JOIN (SELECT * FROM stored_results JOIN chosen USING (run_id) WHERE basis <> 'repeats') USING (run_id, series_id)
+    SELECT * FROM repeated ANTI JOIN summarised USING (run_id, series_id)
     UNION ALL
     SELECT run_id, series_id, list(value) FROM execution_values_v1 JOIN chosen USING (run_id) GROUP BY ALL
 ),

@@ -8,11 +8,16 @@ WITH sides AS (
     JOIN runs_v1 AS r ON r.run_id = b.run_id
     CROSS JOIN (SELECT false AS is_new UNION ALL SELECT true AS is_new) AS s
 ),
+contents AS (
+    SELECT DISTINCT s.*, r.reading_id, r.content_id
+    FROM sides AS s
+    JOIN stored_run_readings AS r ON r.run_id = s.side_run_id AND r.counted
+),
 repeats AS (
-    SELECT s.*, r.series_id, r.value
+    SELECT c.run_id, c.run, c.baseline, c.is_new, c.side_run_id, r.series_id, r.value
     FROM harness_repeats_v1 AS r
-    JOIN sides AS s ON s.side_run_id = r.run_id
-    LEFT JOIN stored_results AS t ON t.run_id = r.run_id AND t.series_id = r.series_id AND t.basis <> 'repeats'
+    JOIN contents AS c ON c.content_id = r.content_id
+    LEFT JOIN stored_results AS t ON t.run_id = c.side_run_id AND t.series_id = r.series_id AND t.basis <> 'repeats'
     WHERE t.run_id IS NULL
     UNION ALL
     SELECT s.*, r.series_id, r.value FROM execution_values_v1 AS r JOIN sides AS s ON s.side_run_id = r.run_id

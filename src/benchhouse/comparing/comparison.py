@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _HARDWARE = re.compile(r"machine|(go)?(os|arch)|(\w+_)?([cg]pus?|cores)(_count)?")
-_NEWEST = (LATEST, f"{LATEST}~0")
 _FEWEST_REPEATS = 4
 
 
@@ -120,7 +119,7 @@ def compared(project: Project, request: Request) -> Iterator[tuple[DuckDBPyConne
         if bench.stored:
             _add_noise(con)
         _judge(con, request)
-        if not request.by and new.kind == LATEST and new.given in _NEWEST:
+        if latest.is_newest(new):
             notes += _mark_stale(con, request.allow_removed)
         verdicts = dict(con.execute("SELECT verdict, count(*) FROM compared GROUP BY verdict").fetchall())
         [(matched, failing)] = con.execute("SELECT count(basis), count(*) FILTER (fails_gate) FROM compared").fetchall()
@@ -134,7 +133,7 @@ def _two_sides(bench: Workbench, request: Request) -> tuple[Side, Side]:
         raise BenchError("Give two sides, BASE and NEW, or compare along a param or label with --by KEY --base VALUE.")
     base, new = bench.add(request.base, is_new=False), bench.add(request.new, is_new=True)
     if LATEST in (base.kind, new.kind):
-        latest.settle(bench.con, *(side.kind == LATEST and side.given in _NEWEST for side in (base, new)))
+        latest.settle(bench.con, base, new)
     pairing.keep_only(bench.con, base.runs + new.runs, request.benchmarks, request.metrics, request.where)
     return base, new
 
@@ -145,8 +144,7 @@ def _split(bench: Workbench, request: Request, key: str) -> tuple[Side, Side]:
         source = bench.add_stored(LATEST, latest.newest_by(key), is_new=True)
     else:
         source = bench.add(str(request.within), is_new=True)
-    if source.kind == LATEST:
-        latest.settle(bench.con, False, False)
+    bench.con.execute("DELETE FROM sides WHERE is_superseded")
     pairing.keep_only(bench.con, source.runs, request.benchmarks, request.metrics, request.where)
     return pairing.split(bench.con, source, key, request.base, request.new)
 

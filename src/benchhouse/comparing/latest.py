@@ -2,8 +2,9 @@
 
 from duckdb import DuckDBPyConnection
 
-from ..selectors import Selection
+from ..selectors import LATEST, Selection
 from ..warehouse.connection import literal
+from .sides import Side
 
 _STALE = """
     -- A later run measured other series of the same run, and not these.
@@ -29,14 +30,15 @@ _STALE = """
         SELECT series_id FROM stale WHERE NOT is_new EXCEPT SELECT series_id FROM sides WHERE is_new
     );
 
-    -- A series vanished between the sides if the base is no newer than its last result.
+    -- A series vanished between the sides if the base has it. `latest~N` has even those that went long ago, so
+    -- there the rest of the base must be no newer than its last result.
     CREATE OR REPLACE TEMP TABLE stale AS
     SELECT
-        stale.*,
-        sequence >= (
+        series_id,
+        CASE WHEN {base_is_latest} THEN sequence >= (
             SELECT min(sequence) FROM sides JOIN stored_runs USING (run_id)
             WHERE NOT is_new AND series_id NOT IN (SELECT series_id FROM stale)
-        ) AS vanished
+        ) ELSE series_id IN (SELECT series_id FROM sides WHERE NOT is_new) END AS vanished
     FROM stale JOIN stored_runs USING (run_id)
     WHERE is_new;
 
@@ -47,10 +49,14 @@ _STALE = """
     UPDATE sides SET is_new = false WHERE is_superseded"""
 
 
-def settle(con: DuckDBPyConnection, base_is_newest: bool, new_is_newest: bool) -> None:
+def is_newest(side: Side) -> bool:
+    return side.kind == LATEST and not side.given.removeprefix(LATEST).strip("~0")
+
+
+def settle(con: DuckDBPyConnection, base: Side, new: Side) -> None:
     """Keep the rows of `sides` that the selectors mean, and note in `stale` the new side's that are out of date."""
-    newest = [is_new for is_new, applies in ((False, base_is_newest), (True, new_is_newest)) if applies]
-    con.execute(_STALE.format(newest=f"CAST({newest} AS BOOLEAN[])"))
+    newest = [is_new for is_new, side in ((False, base), (True, new)) if is_newest(side)]
+    con.execute(_STALE.format(newest=f"CAST({newest} AS BOOLEAN[])", base_is_latest=base.kind == LATEST))
 
 
 def newest_by(key: str) -> Selection:
@@ -59,7 +65,7 @@ def newest_by(key: str) -> Selection:
     results = f"""SELECT arg_max(run_id, sequence) AS run_id, series_id
                   FROM stored_results JOIN stored_runs USING (run_id)
                   GROUP BY series_id, {json_value(labels, key)}"""
-    return Selection("latest", f"SELECT run_id FROM ({results})", results)
+    return Selection(LATEST, f"SELECT run_id FROM ({results})", results)
 
 
 def json_value(document: str, key: str) -> str:
