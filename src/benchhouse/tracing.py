@@ -1,8 +1,9 @@
 """From a result back to its samples, and from those to the lines that they were read from."""
 
+import os
 from collections import defaultdict
-from collections.abc import Mapping
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from .errors import BenchError, ReadError, suggest
 from .inputs.discover import discover
+from .inputs.entry import Entry, is_archive
 from .inputs.source import Source
 from .project import Project, StrPath
 from .selectors import LATEST, select
@@ -169,32 +171,39 @@ def _traces(con: DuckDBPyConnection, limit: int | None) -> tuple[list[Trace], _P
 
 
 def _add_source_lines(project: Project, places: _Places) -> list[str]:
-    unavailable = set()
-    for version, spots in places.items():
-        lines = _read_lines(project, version, {held[index].line or 0 for held, index in spots})
-        if lines is None:
-            unavailable.add(version.path)
-            continue
-        for held, index in spots:
-            held[index] = held[index]._replace(source=lines.get(held[index].line or 0))
-    return sorted(unavailable)
+    """Returns the paths whose lines cannot be shown."""
+    versions = defaultdict(list)
+    for version in places:
+        versions[version.path].append(version)
+    unread = set(places)
+    for entry in _entries(project, versions):
+        for version in versions.get(entry.path, ()):
+            with suppress(OSError, ReadError):
+                lines = _read_lines(entry, version, {held[index].line for held, index in places[version]})
+                for held, index in places[version]:
+                    held[index] = held[index]._replace(source=lines.get(held[index].line))
+                unread.remove(version)
+    return sorted({version.path for version in unread})
 
 
-def _read_lines(project: Project, version: _Version, wanted: set[int]) -> dict[int, str] | None:
-    """None unless the file still starts with the bytes that were loaded: another file's line would mislead."""
-    location = project.location(version.path)
-    # A member of an archive is reached through the archive.
-    outermost = next((path for path in (location, *location.parents) if path.is_file()), None)
-    try:
-        with ExitStack() as cleanup:
-            for entry in discover([outermost] if outermost else [], project, cleanup):
-                if entry.path != version.path:
-                    continue
-                source = Source(entry)
-                source.prefix_length = version.length
-                if version.sha256 in (source.digest.sha256, source.digest.prefix_sha256):
-                    lines = source.lines() if source.is_text else ()
-                    return {number: text.strip()[:_SHOWN_CHARACTERS] for number, text in lines if number in wanted}
-    except (OSError, ReadError, BenchError):
-        pass
-    return None
+def _entries(project: Project, paths: Iterable[str]) -> Iterator[Entry]:
+    """Those of these files that still exist. A member of an archive is reached through the archive."""
+    locations = map(project.location, paths)
+    for file in {each for location in locations for each in (location, *location.parents) if os.path.isfile(each)}:
+        with suppress(OSError, ReadError, BenchError), ExitStack() as cleanup:
+            for entry in discover([file], project, cleanup):
+                if is_archive(entry.path):
+                    from .inputs.archives import members
+
+                    yield from cleanup.enter_context(members(entry))
+                else:
+                    yield entry
+
+
+def _read_lines(entry: Entry, version: _Version, wanted: set[int | None]) -> dict[int | None, str]:
+    source = Source(entry)
+    source.prefix_length = version.length
+    if version.sha256 not in (source.digest.sha256, source.digest.prefix_sha256):
+        raise ReadError("it no longer starts with the bytes that were loaded, so its lines would mislead")
+    lines = source.lines() if source.is_text else ()
+    return {number: text.strip()[:_SHOWN_CHARACTERS] for number, text in lines if number in wanted}

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import duckdb
@@ -74,8 +75,13 @@ def db(example_db, tmp_path_factory):
     (folder / "gone.csv").write_text("benchmark,value\ngone,1\n")
     (folder / "damaged.csv").write_text("benchmark,value\ndamaged,0\ndamaged,oops\n")
     benchhouse.load([folder / "gone.csv", folder / "damaged.csv"], db=db)
+    for month in 1, 2:
+        rows = "".join(f"stepped,{month + day / 1000},2025-0{month}-{day}\n" for day in range(10, 25))
+        (folder / f"{month}.csv").write_text(f"benchmark,value,time\n{rows}")
+        benchhouse.load(folder / f"{month}.csv", labels={"driver": str(month)}, db=db)
     benchhouse.acknowledge("*", reason="known", db=db)
     benchhouse.mute("*", until="2w", reason="noisy", db=db)
+    benchhouse.pin_baseline("pinned", "damaged.csv", db=db)
     benchhouse.remove("gone.csv", db=db)
     return db
 
@@ -153,6 +159,8 @@ def difference(got, wanted):
 def test_every_definition_is_called(expected):
     faults = [f"{name}: {rows}" for name, rows in expected.items() if isinstance(rows, str)]
     assert not faults, "\n".join(["A parameter that is not a number needs an entry in ARGUMENTS.", *faults])
+    if empty := [name for name, rows in expected.items() if not rows]:
+        warnings.warn(f"no rows to compare in {', '.join(empty)}", stacklevel=1)
     assert all(row["comment"] for row in expected["comments"])
 
 

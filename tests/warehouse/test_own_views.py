@@ -8,6 +8,7 @@ import pytest
 from benchhouse import BenchError
 from benchhouse.project import Project
 from benchhouse.warehouse import inspection
+from support import ROOT
 
 SLOW = """-- Results above a budget.
 -- grain: benchmark
@@ -199,3 +200,11 @@ def test_a_checkout_of_benchhouse_has_no_views_of_its_own(loaded):
     loaded.write("src/benchhouse/warehouse/__init__.py", "")
     loaded.write("sql/views/core/results_v1.sql", "SELECT 1 AS a")
     assert sync(loaded) == []
+
+
+def test_the_example_in_the_manual(loaded):
+    sql = (ROOT / "docs" / "own-views.md").read_text("utf-8").split("```sql\n")[1].split("```")[0]
+    loaded.write("sql/over_budget_v1.sql", sql)
+    loaded.load(loaded.write("logs/b.csv", "benchmark,value,unit\nlink,125,ms\n"))
+    assert loaded.rows("SELECT benchmark, over_ms FROM over_budget") == [("link", 75)]
+    assert inspection.check(Project.find(loaded.db)) == []

@@ -1,13 +1,14 @@
 """`bench remove`."""
 
 import random
+import shutil
 
 import duckdb
 import pytest
 
 import benchhouse
 from benchhouse import BenchError
-from support import House
+from support import ROOT, House
 
 
 def remove(house, *selectors, **options):
@@ -99,3 +100,24 @@ def test_space_comes_back_and_what_was_made_by_hand_stays(loaded):
     assert loaded.rows("FROM team.notes, a_child, mine") == [(1, "calm", 1, 2)]
     assert loaded.value("SELECT comment FROM duckdb_tables() WHERE table_name = 'notes'") == "Ours."
     assert loaded.value("SELECT count(comment) FROM duckdb_columns() WHERE table_name = 'runs'") > 5
+
+
+def test_a_table_that_cannot_be_copied_costs_only_space(loaded, caplog):
+    with duckdb.connect(loaded.db) as con:
+        con.execute("CREATE TABLE tree (id INTEGER PRIMARY KEY, parent INTEGER REFERENCES tree (id))")
+        con.execute("INSERT INTO tree VALUES (1, NULL); INSERT INTO tree VALUES (2, 1)")
+    assert remove(loaded, "logs").written
+    assert "keeps its free space" in caplog.text
+    assert loaded.rows("SELECT count(*), (SELECT count(*) FROM samples) FROM tree") == [(2, 0)]
+
+
+def test_companions_and_baselines(house):
+    shutil.copytree(ROOT / "examples/logs/shark", "shark")
+    house.load("shark")
+    benchhouse.pin_baseline("old", "shark/cpu_baseline.csv", db=house.db)
+    others = "SELECT run_id, labels FROM runs WHERE path <> 'shark/cpu_baseline.csv' ORDER BY ALL"
+    before = house.rows(others)
+    assert any("iree_version" in labels for _, labels in before)
+    assert [run.baselines for run in remove(house, "old").runs] == ["old"]
+    assert house.rows(others) == before
+    assert house.rows("FROM baselines") == []

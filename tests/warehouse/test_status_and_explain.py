@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import zipfile
 
 import duckdb
 import pytest
@@ -92,3 +93,20 @@ def test_explain_marks_the_summary_that_was_used(house):
 def test_explain_says_what_did_not_match(loaded, name, options, message):
     with pytest.raises(BenchError, match=message):
         lines_of(loaded, name, **options)
+
+
+def test_explain_reads_inside_archives(house):
+    with zipfile.ZipFile("logs.zip", "w") as archive:
+        archive.writestr("night/a.csv", "benchmark,value\nparse,1\n")
+    house.load("logs.zip")
+    assert lines_of(house, "parse") == [(2, "parse,1")]
+
+
+def test_a_damaged_file_gets_a_message(loaded):
+    content = loaded.db.read_bytes()
+    for damaged in content[: len(content) // 2], content.replace(b"logs/a.csv", b"logs/x.csv"):
+        loaded.db.write_bytes(damaged)
+        for command in ["status"], ["load", "logs"]:
+            done = loaded.bench(*command)
+            assert done.returncode == 2
+            assert "warehouse.duckdb cannot be" in done.stderr

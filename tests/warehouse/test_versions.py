@@ -105,3 +105,12 @@ def test_a_newer_warehouse_is_refused_by_version(loaded):
         with pytest.raises(BenchError, match=r"format 999, from benchhouse 7\.3\.0"):
             attempt()
     assert loaded.db.read_bytes() == before
+
+
+def test_an_upgrade_never_replaces_a_table_made_by_hand(loaded, next_release):
+    with duckdb.connect(loaded.db) as con:
+        con.execute("CREATE TABLE stored_notes AS SELECT 'mine' AS note")
+    upgrade(next_release)
+    with pytest.raises(BenchError, match=r"cannot be upgraded to format 900: .*stored_notes"):
+        loaded.load("logs")
+    assert loaded.value("FROM stored_notes") == "mine"

@@ -10,9 +10,9 @@ import duckdb
 
 from ..errors import BenchError
 from ..project import Project
-from ..rendering.escape import for_terminal
 from . import blank, catalog, locks, migrations, packing, rules, staging
 from .connection import ALIAS, connect, one_line
+from .notices import notify
 
 _NOT_MODIFIED = "The warehouse was not modified."
 
@@ -36,7 +36,7 @@ def read(project: Project) -> Iterator[duckdb.DuckDBPyConnection]:
     """A read-only connection. It never waits for a writer, and never blocks one."""
     require(project)
     locks.refuse_own_holder(project.db)
-    with connect(project.db, read_only=True) as con:
+    with _readable(project), connect(project.db, read_only=True) as con:
         is_older = bool(migrations.pending(con, project.db))
         try:
             yield con
@@ -91,9 +91,11 @@ def write(project: Project, *, incoming: int = 0, own_views: bool = True) -> Ite
                     packing.shrink(stage.path)
                 stage.publish()
     except KeyboardInterrupt:
-        _notify(f"Interrupted. {'The change had been saved.' if stage and stage.is_published else _NOT_MODIFIED}")
+        notify(f"Interrupted. {'The change had been saved.' if stage and stage.is_published else _NOT_MODIFIED}")
         raise
-    except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
+    except (OSError, duckdb.Error) as error:
+        if _is_a_fault_in_sql(error):
+            raise
         state = "The change is in place, but may not be on disk yet." if stage and stage.is_published else _NOT_MODIFIED
         raise BenchError(f"{project.db} cannot be written: {staging.explained(error)}. {state}") from None
 
@@ -101,7 +103,7 @@ def write(project: Project, *, incoming: int = 0, own_views: bool = True) -> Ite
 @contextmanager
 def scratch(project: Project, *, empty: bool = False, own_views: bool = True) -> Iterator[Draft]:
     """A draft that is thrown away: a copy of the warehouse, or an empty one with the built-in views alone."""
-    with tempfile.TemporaryDirectory(prefix="benchhouse-") as folder:
+    with _readable(project), tempfile.TemporaryDirectory(prefix="benchhouse-") as folder:
         path = Path(folder, "warehouse.duckdb")
         if project.db.exists() and not empty:
             with staging.copied(project.db.resolve(), path):
@@ -138,7 +140,7 @@ def _try_own_views(con: duckdb.DuckDBPyConnection, project: Project) -> bool:
         return bool(catalog.sync_own(con, project))
     except BenchError as error:
         con.execute("ROLLBACK; BEGIN")
-        _notify(f"{error}\n  Your views were left as they were.")
+        notify(f"{error}\n  Your views were left as they were.")
         return False
 
 
@@ -152,8 +154,17 @@ def _what_to_run(project: Project, is_older: bool) -> str | None:
     return None
 
 
-def _notify(message: str) -> None:
-    """Printed on stderr, unless the program that calls us has set up logging."""
-    import logging
+@contextmanager
+def _readable(project: Project) -> Iterator[None]:
+    """A damaged block, or no room to work in, can come to light in any query."""
+    try:
+        yield
+    except duckdb.Error as error:
+        if _is_a_fault_in_sql(error):
+            raise
+        raise BenchError(f"{project.db} cannot be read: {one_line(error)}") from None
 
-    logging.getLogger("benchhouse").warning("%s", "\n".join(map(for_terminal, message.split("\n"))))
+
+def _is_a_fault_in_sql(error: Exception) -> bool:
+    """Rather than in the file or the machine. Damage has no error class of its own."""
+    return isinstance(error, duckdb.ProgrammingError | duckdb.DataError | duckdb.IntegrityError)

@@ -8,6 +8,7 @@ import os
 import tempfile
 import zlib
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 import duckdb
@@ -44,8 +45,10 @@ def stamp(con: duckdb.DuckDBPyConnection) -> None:
 
 
 def _digest(block_size: int) -> str:
-    """Covers the SQL and the code that installs it."""
-    digest = hashlib.sha256(f"{duckdb.__version__} {block_size}".encode())
+    """Covers the SQL and the code that installs it. sqlglot's date stands for its version, which is slow to get."""
+    parser = find_spec("sqlglot")
+    parser_date = os.stat(parser.origin).st_mtime_ns if parser and parser.origin else None
+    digest = hashlib.sha256(f"{duckdb.__version__} {parser_date} {block_size}".encode())
     sources = [*view_files.sql_root().rglob("*.sql"), *Path(__file__).parent.glob("*.py")]
     for source in sorted(sources):
         digest.update(b"%s\0%s\0" % (source.name.encode(), source.read_bytes()))

@@ -7,6 +7,7 @@ import duckdb
 from ..errors import BenchError
 from ..inputs.times import now
 from . import view_files
+from .connection import one_line
 
 
 def _available() -> dict[int, Path]:
@@ -35,7 +36,13 @@ def migrate(con: duckdb.DuckDBPyConnection, path: Path, is_new: bool) -> bool:
         con.execute("CREATE TABLE stored_migrations (number BIGINT, applied_at TIMESTAMP, applied_by VARCHAR)")
     numbers, available = pending(con, path), _available()
     for number in numbers:
-        con.execute(available[number].read_text("utf-8"))
+        try:
+            con.execute(available[number].read_text("utf-8"))
+        except duckdb.ProgrammingError as error:
+            raise BenchError(
+                f"{path} cannot be upgraded to format {number}: {one_line(error)}\n"
+                "  The warehouse was not modified. If that names something you made by hand, rename it."
+            ) from None
         con.execute("INSERT INTO stored_migrations VALUES (?, ?, ?)", [number, now(), _own_version()])
     return bool(numbers)
 

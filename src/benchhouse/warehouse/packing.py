@@ -8,7 +8,10 @@ is rewritten once when it outgrows them.
 import os
 from pathlib import Path
 
-from .connection import ALIAS, connect, literal
+import duckdb
+
+from .connection import ALIAS, connect, literal, one_line
+from .notices import notify
 
 SMALL_BLOCK, LARGE_BLOCK = 32 << 10, 256 << 10
 _SMALL_BYTES = 16 << 20
@@ -38,7 +41,14 @@ def shrink(path: Path) -> None:
 def _repack(path: Path, block_size: int) -> None:
     """Rewrite a private copy with all that is in it. DuckDB reuses freed blocks, but does not give them back."""
     packed = path.with_name("packed.duckdb")
-    with connect(packed, block_size=block_size) as con:
-        con.execute(f"ATTACH {literal(path)} AS source (TYPE duckdb, READ_ONLY)")
-        con.execute(f"COPY FROM DATABASE source TO {ALIAS}; CHECKPOINT {ALIAS}")
-    os.replace(packed, path)
+    try:
+        with connect(packed, block_size=block_size) as con:
+            con.execute(f"ATTACH {literal(path)} AS source (TYPE duckdb, READ_ONLY)")
+            con.execute(f"COPY FROM DATABASE source TO {ALIAS}; CHECKPOINT {ALIAS}")
+    except (duckdb.IntegrityError, duckdb.ProgrammingError, duckdb.NotSupportedError) as error:
+        # DuckDB cannot copy all that users can make, such as a table with a foreign key to itself.
+        notify(
+            f"The warehouse keeps its free space, because something made by hand cannot be copied: {one_line(error)}"
+        )
+    else:
+        os.replace(packed, path)
