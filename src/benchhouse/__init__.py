@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .comparing.comparison import Comparison as Comparison
     from .comparing.comparison import compare as compare
     from .errors import BenchError as BenchError
+    from .exporting.writing import export as export
     from .health import status as status
     from .history.changes import changes as changes
     from .history.decisions import acknowledge as acknowledge
@@ -35,6 +36,7 @@ _HOMES = {
     "acknowledge": "history.decisions",
     "changes": "history.changes",
     "mute": "history.decisions",
+    "export": "exporting.writing",
     "load": "ingest.loading",
     "query": "querying",
     "refresh": "rendering.schedule",

@@ -23,7 +23,7 @@ _LISTED = 10
 
 
 def command(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, archives, or - for stdin.")],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, archives, exports, or -.")],
     loader: Annotated[str | None, typer.Option(metavar="NAME", help="Read every file with this loader.")] = None,
     run: Annotated[str | None, typer.Option(metavar="NAME", help="Join the files into one named run.")] = None,
     commit: Annotated[str | None, typer.Option(metavar="SHA", help="The commit that was measured.")] = None,
@@ -31,6 +31,10 @@ def command(
     time: Annotated[str | None, typer.Option(metavar="DATE", help="Start time of files that have none.")] = None,
     label: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Label the runs. Repeatable.")] = None,
     git: Annotated[Path | None, typer.Option(metavar="DIR", help="Order commits by this repository.")] = None,
+    select: Annotated[
+        list[str] | None, typer.Option(metavar="SELECTOR", help="Take only these runs of an export. Repeatable.")
+    ] = None,
+    since: Annotated[str | None, typer.Option(metavar="DATE", help="Take only an export's runs from then on.")] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Load nothing if there is any error.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Read and label known or removed files anew.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would be read, and write nothing.")] = False,
@@ -57,6 +61,8 @@ def command(
         time=time,
         labels=pairs("--label", label),
         git=git,
+        select=select or (),
+        since=since,
         strict=strict,
         force=force,
         dry_run=dry_run,

@@ -77,7 +77,8 @@ def _drop_superseded(con: DuckDBPyConnection, results: str) -> None:
 
 def _listed(con: DuckDBPyConnection) -> list[Baseline]:
     rows = con.execute(
-        """SELECT name, count(*), arg_max(run, started_at), max(started_at), arg_max(commit_sha, started_at), pinned_at
-           FROM baselines_v1 GROUP BY name, pinned_at ORDER BY pinned_at DESC, name"""
+        """SELECT name, count(*), arg_max(run, started_at), max(started_at), arg_max(commit_sha, started_at),
+               max(pinned_at)
+           FROM baselines_v1 GROUP BY name ORDER BY max(pinned_at) DESC, name"""
     )
     return [Baseline(*row) for row in rows.fetchall()]

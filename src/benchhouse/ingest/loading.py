@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from ..errors import BenchError, ReadError
-from ..inputs.discover import discover
+from ..exporting.finding import logs_and_exports
 from ..inputs.entry import Entry
 from ..inputs.times import in_utc, now, parse_time
 from ..loader import Registry
@@ -36,13 +36,16 @@ def load(
     time: datetime | str | None = None,
     labels: Mapping[str, str] | None = None,
     git: StrPath | None = None,
+    select: str | Iterable[str] = (),
+    since: datetime | str | None = None,
     strict: bool = False,
     force: bool = False,
     dry_run: bool = False,
     progress: Progress = iter,
 ) -> LoadSummary:
-    """Load files and folders, as `bench load` does. `progress` may wrap the files as they are read.
+    """Load files, folders and exports, as `bench load` does. `progress` may wrap the files as they are read.
 
+    `select` and `since` choose among an export's runs.
     Files that cannot be read are listed in the summary, and the rest are loaded; with `strict`, any error
     means that nothing is. Raises `BenchError` when nothing can be done.
     """
@@ -59,12 +62,24 @@ def load(
     given = Given(loader, run, commit, branch, _given_time(time, project), dict(labels or {}))
     named = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     with ExitStack() as cleanup:
-        entries = discover(named, project, cleanup)
-        summary = None if force or dry_run or git else _if_untouched(project, entries, registry)
+        entries, exports = logs_and_exports(named, project, cleanup)
+        selectors = [select] if isinstance(select, str) else list(select)
+        if (selectors or since) and (entries or not exports):
+            raise BenchError("--select and --since choose among the runs of an export. Load other files without them.")
+        if exports and given != Given():
+            raise BenchError(
+                f"{exports[0].folder.name} is an export, whose runs keep their names, commits, times and labels.\n"
+                "  Nothing was loaded. Load it without these options."
+            )
+        summary = None if force or dry_run or git or exports else _if_untouched(project, entries, registry)
         if summary is None:
-            incoming = sum(entry.size for entry in entries)
+            incoming = sum(entry.size for entry in entries) + sum(export.size for export in exports)
             with access.scratch(project) if dry_run else access.write(project, incoming=incoming) as draft:
                 summary = ingest(draft.con, project, entries, registry, given, force, progress, dry_run)
+                for export in exports:
+                    from ..exporting.merging import Choice, merge
+
+                    merge(draft.con, project, export, registry.fingerprint, summary, Choice(selectors, since), force)
                 if git:
                     ancestry.record(draft.con, repository, summary)
                 refused = strict and any(each.severity == "error" for each in summary.problems)

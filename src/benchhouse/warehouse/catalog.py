@@ -66,6 +66,15 @@ def sync_own(con: duckdb.DuckDBPyConnection, project: Project, *, replace: bool 
     return install(con, files, present, replace)
 
 
+def add(con: duckdb.DuckDBPyConnection, file: ViewFile) -> None:
+    """Install a version that comes from another warehouse. After an error, roll back."""
+    from .install import install
+
+    present = installed(con)
+    _check_names(con, {file.name: file} if file.origin == USER else {}, present)
+    install(con, {file.name: file}, present, replace=False)
+
+
 def prune(con: duckdb.DuckDBPyConnection, project: Project) -> list[Change]:
     """Drop the versions that have no file any more."""
     from .graph import Graph

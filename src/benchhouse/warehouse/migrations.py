@@ -14,6 +14,11 @@ def _available() -> dict[int, Path]:
     return {int(path.name.split("_")[0]): path for path in (view_files.sql_root() / "migrations").glob("*.sql")}
 
 
+def newest() -> int:
+    """The format that this version writes."""
+    return max(_available())
+
+
 def pending(con: duckdb.DuckDBPyConnection, path: Path) -> list[int]:
     """The migrations that an existing warehouse lacks. Refuses any other database, and a newer warehouse."""
     try:

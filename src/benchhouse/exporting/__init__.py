@@ -1,0 +1,3 @@
+"""The tables as a folder of Parquet files: writing one, and merging one into a warehouse."""
+
+MANIFEST = "benchhouse-export.json"

@@ -1,0 +1,14 @@
+-- Copies the samples that the warehouse lacks, from a view of the files that hold them, and what they refer to.
+INSERT INTO stored_samples FROM arriving_samples SEMI JOIN arriving_contents USING (content_id);
+
+CREATE OR REPLACE TEMP TABLE arriving_pairs AS
+SELECT DISTINCT series_id, field_id FROM stored_samples SEMI JOIN arriving_contents USING (content_id);
+
+INSERT INTO stored_fields
+FROM their_fields SEMI JOIN arriving_pairs USING (field_id) ANTI JOIN stored_fields USING (field_id);
+
+UPDATE stored_series AS s SET better = n.better
+FROM (FROM their_series SEMI JOIN arriving_pairs USING (series_id)) AS n
+WHERE n.series_id = s.series_id AND n.better IS NOT NULL AND n.better IS DISTINCT FROM s.better;
+INSERT INTO stored_series
+FROM their_series SEMI JOIN arriving_pairs USING (series_id) ANTI JOIN stored_series USING (series_id);
