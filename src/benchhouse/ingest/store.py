@@ -10,6 +10,10 @@ from ..warehouse import memory
 from ..warehouse.catalog import installed_sql
 from .batch import Tables
 
+# After `arrange`: the runs that a later load adds to.
+EXTENDED_RUNS = """SELECT run_id FROM executions GROUP BY run_id HAVING min(loaded_at) < max(loaded_at)
+                   INTERSECT FROM changed_runs"""
+
 
 def begin(con: DuckDBPyConnection) -> None:
     _run_step(con, "begin")
@@ -49,11 +53,8 @@ def has_news(con: DuckDBPyConnection) -> bool:
 
 def finish(con: DuckDBPyConnection, loaded_at: datetime, force: bool = False) -> None:
     """Complete what `begin` started. With no batch between them, this applies other changes to the readings."""
-    con.execute("SET VARIABLE loaded_at = ?", [loaded_at])
-    con.execute("SET VARIABLE forced = ?", [force])
-    for step in ("merge_files", "find_executions", "build_runs"):
-        _run_step(con, step)
-    _check_named_runs(con)
+    arrange(con, loaded_at, force)
+    check_named_runs(con)
     if con.execute("FROM unused_contents LIMIT 1").fetchall():
         con.execute(
             """DELETE FROM stored_samples WHERE content_id IN (FROM unused_contents);
@@ -61,6 +62,14 @@ def finish(con: DuckDBPyConnection, loaded_at: datetime, force: bool = False) ->
                DELETE FROM stored_fields WHERE field_id NOT IN (SELECT field_id FROM stored_samples)"""
         )
     _store_results(con)
+
+
+def arrange(con: DuckDBPyConnection, loaded_at: datetime, force: bool) -> None:
+    """The part of `finish` that needs no samples: which readings stand, and what runs they make."""
+    con.execute("SET VARIABLE loaded_at = ?", [loaded_at])
+    con.execute("SET VARIABLE forced = ?", [force])
+    for step in ("merge_files", "find_executions", "build_runs"):
+        _run_step(con, step)
 
 
 def _store_results(con: DuckDBPyConnection) -> None:
@@ -92,7 +101,7 @@ def _evaluate(con: DuckDBPyConnection, view: str, table: str, rows: str) -> str:
     return f"WITH {table} AS ({rows}) FROM ({installed_sql(con, view)}\n)"
 
 
-def _check_named_runs(con: DuckDBPyConnection) -> None:
+def check_named_runs(con: DuckDBPyConnection) -> None:
     """A name joins the shards of one job. It must not quietly merge two jobs."""
     advice = "Nothing was loaded. Give each execution its own --run name, or use --label to group executions."
     mixed = con.execute(
@@ -102,8 +111,7 @@ def _check_named_runs(con: DuckDBPyConnection) -> None:
     if mixed:
         run, one, other = mixed[0]
         raise BenchError(f"The run {run!r} would hold two commits, {one} and {other}.\n  {advice}")
-    reused = "SELECT run_id FROM executions GROUP BY run_id HAVING min(loaded_at) < max(loaded_at)"
-    if not con.execute(f"{reused} INTERSECT FROM changed_runs").fetchall():
+    if not con.execute(EXTENDED_RUNS).fetchall():
         return
     clash = con.execute(
         f"""SELECT given_run, benchmark, metric, new_path
@@ -112,7 +120,7 @@ def _check_named_runs(con: DuckDBPyConnection) -> None:
                 FROM executions AS e
                 JOIN stored_run_readings AS r USING (run_id, execution_id)
                 JOIN stored_samples AS s USING (content_id)
-                WHERE r.counted AND run_id IN ({reused} INTERSECT FROM changed_runs)
+                WHERE r.counted AND run_id IN ({EXTENDED_RUNS})
                 GROUP BY ALL HAVING min(e.loaded_at) < max(e.loaded_at)
             ) JOIN stored_series USING (series_id) ORDER BY ALL LIMIT 1"""
     ).fetchall()
