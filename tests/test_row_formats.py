@@ -22,7 +22,7 @@ def test_many_rows_come_back_exactly():
     texts = ["plain", 'a "b", c', "two\nlines", "µs", "null", "100%s", None]
     rows = [
         (rng.choice([None, 0.0, rng.gauss(0, 1) * 10.0 ** rng.randint(-300, 300)]), n << 60, rng.choice(texts))
-        for n in range(10_500)
+        for n in range(2500)
     ]
     columns = ["x", "100%", "a,b"]
     assert json.loads(written(columns, rows, "json")) == [dict(zip(columns, row, strict=True)) for row in rows]

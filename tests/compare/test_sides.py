@@ -92,6 +92,27 @@ def test_different_hardware_is_said(house):
     ]
 
 
+def test_machines_are_not_repeats_of_each_other(house, table):
+    for commit, machine, value in (
+        ("v1", "fast", 1),
+        ("v1", "slow", 9),
+        ("v2", "fast", 2),
+        ("v2", "slow", 8),
+        ("v3", "fast", 3),
+    ):
+        house.load(table(f"{commit}{machine}.csv", {"x": value}), commit=commit, labels={"machine": machine})
+
+    def compared(new, **options):
+        return [
+            (row["params"], row["base"], row["new"])
+            for row in benchhouse.compare("v1", new, **options).rows.to_pylist()
+        ]
+
+    assert compared("v2") == [('{"machine":"fast"}', 1, 2), ('{"machine":"slow"}', 9, 8)]
+    assert compared("v3") == [("{}", 1, 3)]
+    assert compared("v2", ignore="machine") == [("{}", 5, 5)]
+
+
 def test_ignoring_a_param_and_filtering(table, verdicts):
     for name, threads, value in ("old.csv", 4, 1), ("new.csv", 8, 2):
         table(name, {"x": value, "y": 1}, header="benchmark,unit,threads,mode", rest=f",s,{threads},fast")

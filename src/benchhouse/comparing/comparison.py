@@ -116,6 +116,9 @@ def compared(project: Project, request: Request) -> Iterator[tuple[DuckDBPyConne
         base, new = _split(bench, request, request.by) if request.by else _two_sides(bench, request)
         notes = list(pairing.ignore(con, request.ignore)) if request.ignore else []
         notes += pairing.align_sources(con, project, base, new)
+        machines = {run.labels.get("machine") for run in base.runs + new.runs}
+        if len(machines) > 1 and "machine" not in request.ignore:
+            notes += pairing.separate_machines(con)
         if bench.stored:
             _add_noise(con)
         _judge(con, request)
@@ -195,7 +198,7 @@ def _about(base: Side, new: Side, by: str | None) -> Iterator[str]:
     said = []
     for key in keys:
         old, young = (sorted({run.labels[key] for run in side.runs if key in run.labels}) for side in (base, new))
-        if old and young and len({*old, *young}) > 1 and (old, young) not in said:
+        if old and young and old != young and (old, young) not in said:
             said.append((old, young))
             yield f"The hardware differs: {key} is {listed(old)} for the base and {listed(young)} for the new side."
     if not by and LATEST not in (base.kind, new.kind):

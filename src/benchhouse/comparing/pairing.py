@@ -86,7 +86,7 @@ def split(con: DuckDBPyConnection, source: Side, key: str, base: str | None, new
 
 def ignore(con: DuckDBPyConnection, keys: Sequence[str]) -> Iterable[str]:
     """Pair series whatever these params are, and say what follows from it."""
-    known = [*_param_names(con), "benchmark"]
+    known = [*_param_names(con), "benchmark", "machine"]
     if "benchmark" in keys:
         names = [_benchmarks(con, is_new) for is_new in (False, True)]
         if any(len(each) != 1 for each in names):
@@ -98,6 +98,26 @@ def ignore(con: DuckDBPyConnection, keys: Sequence[str]) -> Iterable[str]:
                 HAVING count(DISTINCT series_id) > 1"""
     if con.execute(f"SELECT 1 {pooled} LIMIT 1").fetchall():
         yield f"Series on one side that differ only in {' or '.join(keys)} were taken as repeats."
+
+
+def separate_machines(con: DuckDBPyConnection) -> Iterable[str]:
+    """Runs on different machines are not repeats. Where both sides have a machine, each is compared with itself."""
+    machines = "SELECT machine FROM sides WHERE machine IS NOT NULL AND is_new = {}".format
+    shared = f"{machines(False)} INTERSECT {machines(True)}"
+    if not con.execute(shared).fetchall():
+        return
+    mixed = """(benchmark, params) IN (
+        SELECT benchmark, params FROM sides GROUP BY comparison, is_new, benchmark, params
+        HAVING min(machine) <> max(machine))"""
+    dropped = _column(
+        con, f"DELETE FROM sides WHERE NOT is_new AND machine NOT IN ({shared}) AND {mixed} RETURNING machine"
+    )
+    if dropped:
+        yield f"The base's results on {listed(sorted(set(dropped)))} were left out: the new side has none there."
+    if con.execute(
+        f"UPDATE sides SET params = json_merge_patch(params, json_object('machine', machine)) WHERE {mixed}"
+    ).fetchall() != [(0,)]:
+        yield "Each machine is compared with itself. --ignore machine takes them as repeats."
 
 
 def align_sources(con: DuckDBPyConnection, project: Project, base: Side, new: Side) -> Iterable[str]:
