@@ -1,8 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: views-doc freeze clients stress
-.PHONY: demo test lint example
+.PHONY: demo test lint example views-doc freeze clients bench stress
 
 demo: .venv/.run
 	rm -rf demo
@@ -35,6 +34,9 @@ CLIENT = $(BIN)/python -m pip install --quiet --upgrade --no-warn-conflicts --ta
 clients: | .venv/pyvenv.cfg
 	for version in 1.1 1.4 1.5 2.0; do $(CLIENT)/duckdb-$$version "duckdb==$$version.*" pytz || exit; done
 	$(CLIENT)/tools duckdb duckdb-cli adbc-driver-manager duckdb-engine 'sqlalchemy<2.1' pyarrow pytz
+
+bench: .venv/.run
+	$(BIN)/python benchmarks/speed.py
 
 stress: .venv/.run
 	$(BIN)/python benchmarks/stress.py

@@ -66,17 +66,19 @@ def profile_sweep(folder, rng, megabytes):
 
 @workload
 def small_logs(folder, rng, count):
-    """Nightly sweeps of five models, without profiles."""
+    """Nightly sweeps of five models. The first log has a short profile, without which the script crashes."""
     for index in range(count):
         model, input_len, batch = f"model-{index // 16 % 5}", 1024 << index // 8 % 2, _BATCHES[index % 8]
-        _client_log(folder, rng, model, input_len, batch, START + timedelta(minutes=18 * index))
+        stem = _client_log(folder, rng, model, input_len, batch, START + timedelta(minutes=18 * index))
+        if not index:
+            (folder / f"{stem}_profile.log").write_text(serving.profile_log(rng, SERVER, [1024, 1], START))
 
 
 @workload
 def paddle_log(folder, rng, megabytes):
     """A first round and three retries."""
     cases = {}
-    for index in range(int(megabytes * 1e6 / 4 / 530)):
+    for index in range(int(megabytes * 1e6 / 4 / 490)):
         time = rng.lognormvariate(-2, 1)
         cases[f"op{index // 20}_{index // 2 % 10} ({('forward', 'backward')[index % 2]})"] = (
             time,
@@ -106,7 +108,7 @@ def go_pair(folder, rng, benchmarks):
 def history(folder, rng, series, runs, repeats):
     """A plain table with 1% noise, in which every tenth series steps up by 10% at some run."""
     duckdb.execute(
-        f"""COPY (
+        f"""SET enable_progress_bar = false; COPY (
                 SELECT TIMESTAMP '{START}' + INTERVAL (run) HOUR AS time, 'b' || s AS benchmark, 'ms' AS unit,
                     round((10 + s % 90) * CASE WHEN s % 10 = 0 AND run > hash(s) % {runs} THEN 1.1 ELSE 1 END
                         * (1 + 0.01 * sqrt(-2 * ln((hash(s, run, k) % 999983 + 1) / 999984))

@@ -235,7 +235,7 @@ def test_a_name_joins_shards_but_cannot_merge_nights(house):
 
 def test_a_large_run_streams_in_pieces_and_keeps_every_sample(house, monkeypatch):
     monkeypatch.setattr("benchhouse.records._HELD_SAMPLES", 7)
-    monkeypatch.setattr("benchhouse.ingest.batch._BATCH_SAMPLES", 20)
+    monkeypatch.setattr("benchhouse.ingest.batch.BATCH_SAMPLES", 20)
     for name in ("a.log", "copy.log"):
         house.write(name, toy(*(f"x{number // 10} {number}" for number in range(50))))
     house.load()

@@ -6,7 +6,7 @@ import csv
 import re
 from collections.abc import Callable, Collection, Iterator
 from datetime import datetime
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 from benchhouse.errors import ReadError
@@ -44,8 +44,14 @@ def column_name(header: str) -> str:
 
 def mentions(text: str, names: Collection[str]) -> bool:
     """A quick test that the start of a file could name these columns."""
-    start = text[:8192].lower()
+    start = _lower_start(text)
     return all(word in start for name in names for word in name.replace(".", "_").split("_"))
+
+
+@lru_cache(maxsize=8)
+def _lower_start(text: str) -> str:
+    """Each table format asks about the same text in turn."""
+    return text[:8192].lower()
 
 
 class Table:

@@ -22,6 +22,7 @@ Severity = Literal["error", "warning", "info"]
 
 _HELD_SAMPLES = 250_000  # A run passes its samples on in pieces of this size, so large files stream.
 _MESSAGE_LENGTH = 400
+_TYPE_CODES = "qqdqq"
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -81,8 +82,14 @@ class Columns(NamedTuple):
     n: array[int]
 
     @classmethod
-    def of(cls, parts: Iterable[Iterable[Any]] = [()] * 5) -> Columns:
-        return cls._make(map(array, "qqdqq", parts))
+    def of(cls, parts: Iterable[Iterable[Any]]) -> Columns:
+        return cls._make(map(array, _TYPE_CODES, parts))
+
+    @classmethod
+    def of_arrow(cls, arrays: Iterable[pa.Array]) -> Columns:
+        """Views of 64-bit arrays that have no nulls."""
+        memories = (memoryview(each.buffers()[1].slice(8 * each.offset, 8 * len(each))) for each in arrays)
+        return cls._make(memory.cast(code) for memory, code in zip(memories, _TYPE_CODES, strict=True))  # type: ignore[call-overload]
 
 
 class Case:
@@ -188,8 +195,7 @@ class Run:
             arrays[3].cast(pa.int64()).fill_null(0),
             pa.repeat(0, len(arrays[2])),
         )
-        parts = (each.buffers()[1].slice(8 * each.offset, 8 * len(each)).to_pybytes() for each in filled)
-        self._emit(self, Columns.of(parts), fields)
+        self._emit(self, Columns.of_arrow(filled), fields)
 
     def add_samples(self, samples: Columns, fields: Iterable[Field]) -> None:
         """Record finite numbers by id. A case may be that of another run of the file that has a later line of it."""

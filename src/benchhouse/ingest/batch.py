@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from types import NoneType
-from typing import NamedTuple, get_args, get_type_hints
+from typing import Any, NamedTuple, get_args, get_type_hints
 
 import pyarrow as pa
 
@@ -14,7 +14,7 @@ from ..records import Case, Columns, Field
 
 Tables = dict[str, pa.Table]
 
-_BATCH_SAMPLES = 1_000_000
+BATCH_SAMPLES = 1_000_000
 
 
 class FileRow(NamedTuple):
@@ -116,8 +116,8 @@ class Batch:
         self._pieces: list[_PieceRow] = []
         self._cases: dict[int, _CaseRow] = {}
         self._fields: set[Field] = set()
-        self._samples = Columns.of()
-        self._piece_of_sample = array("q")
+        self._samples: list[tuple[object, ...]] = []
+        self._held = 0
 
     def add_samples(
         self,
@@ -128,19 +128,22 @@ class Batch:
         cases: Iterable[Case],
         fields: Iterable[Field],
     ) -> None:
-        piece = len(self._pieces)
-        self._pieces.append(_PieceRow(piece, reading_id, content_id, position - len(self._piece_of_sample)))
-        self._piece_of_sample += array("q", [piece]) * len(samples.line)
-        for gathered, column in zip(self._samples, samples, strict=True):
-            gathered.extend(column)  # type: ignore[attr-defined]
+        piece, count = reading_id + position, len(samples.line)
+        self._pieces.append(_PieceRow(piece, reading_id, content_id, position - self._held))
+        self._samples.append((array("q", [piece]) * count, *samples))
+        self._held += count
         self._cases.update((case.id, _CaseRow(case.id, case.benchmark, case.params)) for case in cases)
         self._fields.update(fields)
-        if len(self._piece_of_sample) >= _BATCH_SAMPLES:
+        if self._held >= BATCH_SAMPLES:
             self.flush()
 
     def flush(self) -> None:
-        numbers = {"piece": self._piece_of_sample, **self._samples._asdict()}
-        samples = {name: _wrap(column) for name, column in numbers.items()}
+        samples = {
+            name: _joined(
+                [piece[index] for piece in self._samples], pa.float64() if name == "raw_value" else pa.int64()
+            )
+            for index, name in enumerate(("piece", *Columns._fields))
+        }
         fields = {
             f.id: _FieldRow(f.id, f.metric, f.raw_unit, f.kind, f.statistic, f.better, f.context) for f in self._fields
         }
@@ -151,15 +154,20 @@ class Batch:
             "pieces": _table(_PieceRow, self._pieces),
             "cases": _table(_CaseRow, self._cases.values()),
             "fields": _table(_FieldRow, fields.values()),
-            "samples": pa.table({**samples, "row": pa.arange(0, len(self._piece_of_sample))}),
+            "samples": pa.table({**samples, "row": pa.arange(0, self._held)}),
         }
         self._reset()
         self._sink(tables)
 
 
-def _wrap(column: array[int] | array[float]) -> pa.Array:
-    kind = pa.float64() if column.typecode == "d" else pa.int64()
-    return pa.Array.from_buffers(kind, len(column), [None, pa.py_buffer(column)])
+def merged(batches: list[Tables]) -> Tables:
+    """Several batches as one. Each insert costs time, and ends in a part-filled row group that is later rewritten."""
+    return {name: pa.concat_tables(batch[name] for batch in batches).combine_chunks() for name in batches[0]}
+
+
+def _joined(parts: list[Any], kind: pa.DataType) -> pa.Array:
+    data = b"".join(parts)
+    return pa.Array.from_buffers(kind, len(data) // 8, [None, pa.py_buffer(data)])
 
 
 def _table(row_type: type, rows: Iterable[tuple[object, ...]]) -> pa.Table:

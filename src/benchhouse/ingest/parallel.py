@@ -17,7 +17,7 @@ from threading import Event, Semaphore
 from ..errors import BenchError
 from ..loader import Registry
 from ..project import Project
-from .batch import Tables
+from .batch import BATCH_SAMPLES, Tables, merged
 from .given import Given
 from .plan import Task
 from .reader import Reader
@@ -64,13 +64,17 @@ def read_all(
             threads.submit(read, group).add_done_callback(arrivals.put)
         shown = iter(progress(tasks))
         is_reading = next(shown, None) is not None
+        held: list[Tables] = []
         while is_reading:
             arrival = arrivals.get()
             if isinstance(arrival, Future):
                 is_reading = len(list(islice(shown, arrival.result()))) == arrival.result()
             else:
-                sink(arrival)
+                held.append(arrival)
                 room.release()
+            if held and (not is_reading or sum(len(each["samples"]) for each in held) >= BATCH_SAMPLES // 2):
+                sink(merged(held))
+                held.clear()
 
 
 def read_group(project: Project, given: Given, force: bool, tasks: list[Task]) -> list[Tables]:

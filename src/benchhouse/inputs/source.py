@@ -5,13 +5,13 @@ from __future__ import annotations
 import hashlib
 import posixpath
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
 from ..errors import ReadError
 from ..records import Run
 from .entry import Entry
+from .once import once
 from .text import clean, is_mostly_text, looks_like_text, whole_lines
 
 HEAD = 64 << 10
@@ -52,14 +52,14 @@ class Source:
         self._length: int | None = None
         self.is_text = looks_like_text(self._start)
 
-    @cached_property
+    @once
     def head(self) -> str:
         """The first 64 KiB as text: enough to recognise a file by."""
         if self._is_short:
             return self.text
         return clean("".join(whole_lines([self._start])))[0]
 
-    @cached_property
+    @once
     def text(self) -> str:
         """All of the text. A format whose files can be very large reads `lines` or `chunks` instead."""
         pieces, length = [], 0
@@ -98,7 +98,7 @@ class Source:
         entry = self.entry.sibling(name)
         return Source(entry, self.labels) if entry else None
 
-    @cached_property
+    @once
     def digest(self) -> Digest:
         hasher, length, prefix = hashlib.sha256(), 0, None
         for block in self.blocks():

@@ -8,7 +8,7 @@ INSERT INTO stored_fields
 SELECT
     f.field_id, f.metric, f.raw_unit, f.kind, f.statistic, f.context, u.unit,
     coalesce(u.multiplier, 1), coalesce(u.divisor, 1), if(f.better = 'by unit', u.better, f.better)
-FROM batch_fields AS f
+FROM (SELECT DISTINCT * FROM batch_fields) AS f
 LEFT JOIN batch_units AS u USING (raw_unit)
 WHERE f.field_id NOT IN (SELECT field_id FROM stored_fields);
 
