@@ -152,7 +152,7 @@ def difference(got, wanted):
         return f"{len(got)} rows, not {len(wanted)}, or other columns"
     for one, other in zip(in_order(got), in_order(wanted), strict=True):
         if one != other and (len(one) != len(other) or not all(map(is_close, one, other))):
-            return f"{one} is not {other}"
+            return f"{[pair for pair in zip(one, other, strict=False) if not is_close(*pair)]} differ in {other}"
     return None
 
 
