@@ -5,7 +5,9 @@
 -- grain: comparison, benchmark, params, metric, unit
 WITH paired AS MATERIALIZED (
     SELECT
-        row_number() OVER () AS pair, comparison, benchmark, params, metric, unit,
+        -- Ordered, because DuckDB 1.1 works this out again for each use.
+        row_number() OVER (ORDER BY comparison, benchmark, params, metric, unit) AS pair,
+        comparison, benchmark, params, metric, unit,
         coalesce(min(series_id) FILTER (WHERE is_new), min(series_id)) AS series_id,
         coalesce(min(better) FILTER (WHERE is_new), min(better)) AS better,
         min(comparison_threshold_v1(threshold, threshold_pct)) AS threshold_pct,
