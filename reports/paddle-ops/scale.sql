@@ -1,0 +1,1 @@
+SELECT bucket, edges FROM change_buckets_v1 ORDER BY scale
