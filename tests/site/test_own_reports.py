@@ -101,3 +101,8 @@ def test_reports_can_share_a_template(nightly):
     nightly.write("reports/common/footer.j2", "Shared")
     nightly.write("reports/mine/report.j2", '{% include "common/footer.j2" %}')
     assert nightly.render("mine") == "Shared\n"
+
+
+def test_every_built_in_report_has_the_blocks_to_extend(house):
+    for folder in report_folders(Project.find()).values():
+        assert re.findall(r"{% block (\w+)", (folder / "report.j2").read_text("utf-8")) == ["intro", "more"], folder
