@@ -9,7 +9,7 @@ import pytest
 from benchhouse import BenchError
 from benchhouse.rendering.publishing import MANIFEST, publish
 from site_support import contents, history_csv, render_site, step
-from support import House
+from support import ROOT, House
 
 
 @pytest.fixture
@@ -103,3 +103,9 @@ def test_a_load_passes_over_the_site_and_finds_data_inside_its_folder(nightly):
     nightly.write("site/extra.csv", "benchmark,value\nextra,1\n")
     seen = [each.path for each in nightly.load(".").files]
     assert [path for path in seen if path.startswith("site/")] == ["site/extra.csv"]
+
+
+def test_the_examples_give_the_same_bytes_down_to_the_last_digit_of_a_fit(house):
+    house.load(ROOT / "examples/logs")
+    assert contents(render_site(house, "first")) == contents(render_site(house, "second"))
+    assert len({house.render("stacked-layers", "csv") for _ in range(8)}) == 1

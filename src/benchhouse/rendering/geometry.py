@@ -86,6 +86,11 @@ def spread(count: int, most: int) -> list[int]:
     return sorted({round(step * (count - 1) / (most - 1)) for step in range(most)}) if count else []
 
 
+def is_clear(place: Sequence[float], taken: Iterable[Sequence[float]]) -> bool:
+    """Whether a short label fits here, beside those already placed."""
+    return all(abs(place[0] - x) > 8 or abs(place[1] - y) > 7 for x, y in taken)
+
+
 def path(points: Iterable[Sequence[float]], x: Axis, y: Axis) -> str:
     return " ".join(f"{x.at(point[0]):g},{y.down(point[1]):g}" for point in points)
 

@@ -51,6 +51,8 @@ def render(name: str, format: str = "text", *, run: str | None = None, db: StrPa
     folder = report_folder(project, name)
     with access.read(project) as con:
         select_runs(con, project, run)
+        if form is ReportFormat.CSV:
+            make_repeatable(con)
         return Report(con, folder).render(form)
 
 
@@ -75,6 +77,11 @@ def select_runs(con: duckdb.DuckDBPyConnection, project: Project, selector: str 
     selection = select(con, project, selector or LATEST)
     con.execute(f"CREATE OR REPLACE TEMP TABLE selected_runs AS FROM runs_v1 WHERE run_id IN ({selection.runs})")
     con.execute(f"CREATE OR REPLACE TEMP VIEW selected_results AS {selection.results}")
+
+
+def make_repeatable(con: duckdb.DuckDBPyConnection) -> None:
+    """Threads add floats up in varying order. That changes the last digits, which CSV prints."""
+    con.execute("SET threads = 1")
 
 
 class Report:

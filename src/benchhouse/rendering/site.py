@@ -15,7 +15,7 @@ from ..project import Project, StrPath
 from ..warehouse import access
 from .publishing import publish
 from .queries import Record
-from .report import MAIN_QUERY, Report, ReportFormat, report_folders, select_runs
+from .report import MAIN_QUERY, Report, ReportFormat, make_repeatable, report_folders, select_runs
 from .templates import BUILT_IN, Templates, asset
 
 Pages = Iterator[tuple[str, str]]
@@ -75,6 +75,7 @@ class Site:
         )
         yield from self._listing(self._history, "series", "listing.j2", self._history.queries["listing"])
         yield self._page("problems.html", self._section("problems"), "problems")
+        make_repeatable(self._con)
         for name, folder in folders.items():
             yield from self._named(name, folder)
         overview = self._section("overview")
