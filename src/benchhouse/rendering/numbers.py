@@ -35,9 +35,9 @@ def scaled(value: float | None, unit: str | None, significant: int = 4) -> str:
     return f"{digits(value / size, 1 if is_count else significant)} {prefix}{unit or ''}".rstrip()
 
 
-def change(change_pct: float | None) -> str:
-    """A compared change with its sign and two decimals, such as `+130.00%`."""
-    return "" if change_pct is None else f"{change_pct:+,.2f}%" if change_pct else "0.00%"
+def change(change_pct: float | None, decimals: int = 2) -> str:
+    """A compared change with its sign, such as `+130.00%`."""
+    return "" if change_pct is None else f"{change_pct:+,.{decimals}f}%" if change_pct else f"{0:.{decimals}f}%"
 
 
 def times(ratio: float | None) -> str:
