@@ -174,3 +174,13 @@ def test_the_site_needs_a_warehouse_and_makes_no_folder_without_one(house):
     with pytest.raises(benchhouse.BenchError, match="no warehouse"):
         render_site(house)
     assert not (house.folder / "site").exists()
+
+
+def test_a_regression_shows_after_only_two_runs(house):
+    site = render_site(loaded(house, {"a_steady": lambda day: 5, "slower": lambda day: 10 + 5 * day}, days=2))
+    assert Page(site / "index.html").text.startswith("1 worse than baseline")
+    run_id = house.value("SELECT run_id FROM runs ORDER BY sequence DESC LIMIT 1")
+    assert [row[:4] for row in Page(site / f"runs/{run_id}.html").rows[1:3]] == [
+        ["slower", "value", "15.00 ms", "regressed +50.0%"],
+        ["a_steady", "value", "5.000 ms", "unchanged 0.0%"],
+    ]

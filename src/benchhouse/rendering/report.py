@@ -8,6 +8,8 @@ the rows of `rows.sql`. Queries can read `selected_runs`, `selected_results`, an
 
 import io
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
@@ -51,9 +53,8 @@ def render(name: str, format: str = "text", *, run: str | None = None, db: StrPa
     folder = report_folder(project, name)
     with access.read(project) as con:
         select_runs(con, project, run)
-        if form is ReportFormat.CSV:
-            make_repeatable(con)
-        return Report(con, folder).render(form)
+        with repeatable(con) if form is ReportFormat.CSV else nullcontext():
+            return Report(con, folder).render(form)
 
 
 def report_folders(project: Project) -> dict[str, Path]:
@@ -79,9 +80,12 @@ def select_runs(con: duckdb.DuckDBPyConnection, project: Project, selector: str 
     con.execute(f"CREATE OR REPLACE TEMP VIEW selected_results AS {selection.results}")
 
 
-def make_repeatable(con: duckdb.DuckDBPyConnection) -> None:
+@contextmanager
+def repeatable(con: duckdb.DuckDBPyConnection) -> Iterator[None]:
     """Threads add floats up in varying order. That changes the last digits, which CSV prints."""
     con.execute("SET threads = 1")
+    yield
+    con.execute("RESET threads")
 
 
 class Report:

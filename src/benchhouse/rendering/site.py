@@ -15,7 +15,7 @@ from ..project import Project, StrPath
 from ..warehouse import access
 from .publishing import publish
 from .queries import Record
-from .report import MAIN_QUERY, Report, ReportFormat, make_repeatable, report_folders, select_runs
+from .report import MAIN_QUERY, SETUP, Report, ReportFormat, repeatable, report_folders, select_runs
 from .templates import BUILT_IN, Templates, asset
 
 Pages = Iterator[tuple[str, str]]
@@ -58,6 +58,8 @@ class Site:
     def __init__(self, con: duckdb.DuckDBPyConnection) -> None:
         self._con, self._templates = con, Templates("html")
         self._history = Report(con, BUILT_IN / "history")
+        with repeatable(con):
+            self._comparison = Report(con, BUILT_IN / "compare")
         self.series = self._history.queries["charted"].by("series_id")
         """The histories of each series that has a page."""
         self.reports: list[Record] = []
@@ -65,7 +67,7 @@ class Site:
 
     def pages(self, folders: dict[str, Path]) -> Pages:
         yield from ((name, str(asset(name))) for name in _ASSETS)
-        runs = self._section("runs")
+        runs = self._section("runs", self._comparison)
         by_run = {run["run_id"]: {"run": run} for run in runs.queries[MAIN_QUERY]}
         yield from self._details(runs, "runs", "run.j2", "run_id", by_run, ("results", "files", "problems", "spreads"))
         yield from self._listing(runs, "runs", "report.j2", runs.queries[MAIN_QUERY])
@@ -75,13 +77,12 @@ class Site:
         )
         yield from self._listing(self._history, "series", "listing.j2", self._history.queries["listing"])
         yield self._page("problems.html", self._section("problems"), "problems")
-        make_repeatable(self._con)
-        for name, folder in folders.items():
-            yield from self._named(name, folder)
-        overview = self._section("overview")
-        overview.queries = self._history.queries | overview.queries
+        with repeatable(self._con):
+            for name, folder in folders.items():
+                yield from self._named(name, folder)
+        overview = self._section("overview", self._history, self._comparison)
         yield self._page("reports.html", self._section("reports"), "reports")
-        yield self._page("index.html", overview, "index")
+        yield self._page("index.html", overview, "index", data={"newest_runs": runs.queries[MAIN_QUERY][:5]})
 
     def _details(
         self, report: Report, section: str, template: str, key: str, subjects: dict[int, Record], parts: Sequence[str]
@@ -103,7 +104,8 @@ class Site:
         if name.lower() in _SECTIONS and name != "history":
             raise BenchError(f"{folder}: the site has its own {name}.html. Give this report another name.")
         with _rolled_back(self._con):
-            report = self._history if folder == self._history.folder else Report(self._con, folder)
+            prepared = {each.folder: each for each in (self._history, self._comparison)}
+            report = prepared.get(folder) or Report(self._con, folder)
             if not report.has_data and name not in _SECTIONS:
                 return
             download = f"{name}.csv" if report.queries.get(MAIN_QUERY) else None
@@ -113,8 +115,12 @@ class Site:
             if name not in _SECTIONS:
                 self.reports.append({"name": name, "title": report.title, "data_time": report.data_time})
 
-    def _section(self, name: str) -> Report:
-        return Report(self._con, BUILT_IN / "site" / name)
+    def _section(self, name: str, *builds_on: Report) -> Report:
+        """A section that reads the temporary tables of other reports gets their queries, and so names their views."""
+        report = Report(self._con, BUILT_IN / "site" / name)
+        for other in builds_on:
+            report.queries = other.queries | report.queries | {f"{other.folder.name}_{SETUP}": other.queries[SETUP]}
+        return report
 
     def _page(
         self,

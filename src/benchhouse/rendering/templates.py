@@ -45,7 +45,6 @@ class Templates(jinja2.Environment):
             change=numbers.change,
             times=numbers.times,
             p_value=numbers.p_value,
-            percent=percent,
             commit=commit,
             moment=moment,
             pairs=pairs,
@@ -139,11 +138,6 @@ def html_rows(rows: Iterable[tables.Row], right: Sequence[bool]) -> Markup:
     tags = ['<td class="n">' if is_number else "<td>" for is_number in right]
     lines = ("".join([f"{tag}{_as_html(cell)}</td>" for tag, cell in zip(tags, row, strict=True)]) for row in rows)
     return Markup("".join([f"<tr>{line}</tr>\n" for line in lines]))
-
-
-def percent(change: float | None) -> str:
-    """A change with its sign, such as `+12.5%`."""
-    return "" if change is None else f"{'+' if change > 0 else ''}{numbers.digits(change, 1, 1)}%"
 
 
 def commit(sha: str | None) -> str:
