@@ -9,7 +9,18 @@ from .numbers import scale_of, scaled
 # Spans beyond these overflow or vanish in the arithmetic below.
 _LARGEST, _SMALLEST = 1e300, 1e-300
 _SUFFIXES = ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k"))
-_RATIO_LADDERS = ((1.01, 1.02), (1.02, 1.05), (1.05, 1.1), (1.1, 1.25), (1.2, 1.5), (1.5, 2), (2, 4), (3, 10), (5, 25))
+_RATIO_LADDERS = (
+    (1.01, 1.02),
+    (1.02, 1.05),
+    (1.05, 1.1),
+    (1.1, 1.25),
+    (1.2, 1.5),
+    (1.5, 2),
+    (2, 4),
+    (3, 10),
+    (5, 25),
+    (10, 100),
+)
 
 
 @dataclass(frozen=True)
@@ -59,14 +70,16 @@ def axis(values: Iterable[float | None], unit: str | None = None, *, zero: bool 
 
 
 def ratio_axis(ratios: Iterable[float | None]) -> Axis:
-    """A logarithmic axis around 1, on which twice as fast and twice as slow are equally far out."""
+    """A logarithmic axis around 1, on which twice as fast and twice as slow are equally far out.
+
+    It stops at 100, so that one freak does not flatten the rest.
+    """
     reach = max((abs(math.log10(ratio)) for ratio in ratios if ratio and ratio > 0 and drawable(ratio)), default=0)
-    power = min(math.ceil(reach / 2), 6)
-    inner, outer = next(
-        (ladder for ladder in _RATIO_LADDERS if math.log10(ladder[1]) >= reach), (10**power, 100**power)
-    )
+    inner, outer = next((ladder for ladder in _RATIO_LADDERS if math.log10(ladder[1]) >= reach), _RATIO_LADDERS[-1])
     factors = [(1 / outer, outer), (1 / inner, inner), (1, 1), (inner, inner), (outer, outer)]
-    return Axis(1 / outer, outer, [(value, f"{factor:,g}×") for value, factor in factors], log=True)
+    beyond = "≥" if reach > math.log10(outer) else ""
+    ticks = [(value, f"{beyond if factor == outer else ''}{factor:g}×") for value, factor in factors]
+    return Axis(1 / outer, outer, ticks, log=True)
 
 
 def log_axis(values: Sequence[float], unit: str | None) -> Axis:
