@@ -1,6 +1,6 @@
 -- The points to draw. A long history is cut into 75 stretches, and keeps the lowest and highest point of each,
 -- its ends, and both sides of each level change.
-SELECT v.series_id, v.track, v.point, v.value, v.runs, t.run_id, t.commit_sha, t.started_at, t.ordered_at
+SELECT v.series_id, v.track, v.point, v.value, t.run_id, t.commit_sha, t.started_at, t.ordered_at
 FROM history_values AS v
 JOIN history_charted AS h USING (series_id, track)
 JOIN timeline_v1 AS t ON t.sequence = v.sequence

@@ -1,11 +1,16 @@
 -- The history views are read once here, because each scans every result.
+-- A temporary table hides the view of its name, also from other views. So the steps that several share run once.
+CREATE TEMP TABLE IF NOT EXISTS history_points_v1 AS FROM history_points_v1;
+CREATE TEMP TABLE IF NOT EXISTS history_smoothed_v1 AS FROM history_smoothed_v1;
+CREATE TEMP TABLE IF NOT EXISTS level_steps_v1 AS FROM level_steps_v1;
+
 CREATE OR REPLACE TEMP TABLE history_series AS SELECT DISTINCT series_id FROM selected_results;
 
 CREATE OR REPLACE TEMP TABLE history_tracks AS SELECT DISTINCT track, branch, machine FROM timeline_v1;
 
-CREATE OR REPLACE TEMP TABLE history_values AS
-SELECT *, row_number() OVER (PARTITION BY series_id, track ORDER BY position) AS point
-FROM history_points_v1
+CREATE OR REPLACE TEMP VIEW history_values AS
+SELECT series_id, track, point, position, sequence, value
+FROM history_smoothed_v1
 WHERE series_id IN (FROM history_series);
 
 CREATE OR REPLACE TEMP TABLE history_ends AS
