@@ -12,6 +12,7 @@ from benchhouse.project import Project
 from benchhouse.rendering import site as site_module
 from benchhouse.warehouse import access
 from site_support import HOSTILE, Page, contents, history_csv, render_site, step
+from support import ROOT
 
 SECTIONS = ["index", "reports", "history", "series", "runs", "problems"]
 
@@ -184,3 +185,19 @@ def test_a_regression_shows_after_only_two_runs(house):
         ["slower", "value", "15.00 ms", "regressed +50.0%"],
         ["a_steady", "value", "5.000 ms", "unchanged 0.0%"],
     ]
+
+
+def test_names_stay_text_in_every_named_report(house):
+    names = re.compile(rb"resnet50|chat-8b|moe-21b|relu_act|matmul|Decode/size")
+    for path in (ROOT / "examples/logs").rglob("*.*"):
+        if path.is_file():
+            house.write(
+                str(path.relative_to(ROOT / "examples")).replace("moe-21b", "<kbd>"),
+                names.sub(b"<kbd>", path.read_bytes()),
+            )
+    house.load("logs")
+    pages = contents(render_site(house))
+    assert not any(b"<kbd>" in content for name, content in pages.items() if name.endswith(".html"))
+    for name in ("shark", "onednn", "llm-serving", "fastdeploy", "stacked-layers", "paddle-ops", "compare"):
+        assert b"&lt;kbd&gt;" in pages[f"{name}.html"], name
+        assert "<kbd>" not in house.render(name, "markdown"), name

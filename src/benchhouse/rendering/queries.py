@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from importlib.resources import files
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from . import tables
 
 Record = dict[str, Any]
 
+BUILT_IN = Path(str(files("benchhouse.reports")))
 _ERROR_LINE = re.compile(r"\n\nLINE (\d+):")
 _COMMENT = re.compile(r"--[^\n]*")
 _NAMED = re.compile(r"\b(\w+_v\d+)\b|\b(?:from|join)\s+(\w+)\b(?<!\d)")

@@ -14,7 +14,7 @@ from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 
@@ -23,8 +23,11 @@ from ..project import Project, StrPath
 from ..selectors import LATEST, select
 from ..warehouse import access
 from . import tables
-from .queries import Query, Record, views_behind
-from .templates import BUILT_IN, Templates, located_errors
+from .escape import for_page
+from .queries import BUILT_IN, Query, Record, views_behind
+
+if TYPE_CHECKING:
+    from .templates import Templates
 
 MAIN_QUERY, SETUP = "rows", "setup"
 _EXTENDS = re.compile(r"""{%-?\s*extends\s+["']([\w-]+)/""")
@@ -119,15 +122,22 @@ class Report:
         return max((started[run] for run in named & started.keys() or started), default=None)
 
     def render(self, form: ReportFormat) -> str:
-        return self._csv() if form is ReportFormat.CSV else self.page(Templates(form))
+        if form is ReportFormat.CSV:
+            return self._csv()
+        from .templates import Templates
 
-    def page(self, templates: Templates, name: str | None = None, layout: Record | None = None, **data: Any) -> str:
+        return self.page(Templates(form))
+
+    def page(self, templates: "Templates", name: str | None = None, layout: Record | None = None, **data: Any) -> str:
         """Fill the report's template, or its template `name`. `layout` tells `ui` its place in a site."""
+        from .templates import located_errors
+
         with located_errors(self.folder):
             names = [name] if name else [f"{templates.form}.j2", "report.j2", "layout/rows.j2"]
             template = templates.within(self.folder).select_template(names)
             context = {"site": None, "report": self, **(layout or {})}
-            return template.render(self.queries | context | data, ui=templates.layout(**context)).strip("\n") + "\n"
+            text = template.render(self.queries | context | data, ui=templates.layout(**context))
+        return for_page(text.strip("\n") + "\n")
 
     def name_page(self, title: str) -> str:
         self.title = title

@@ -14,9 +14,9 @@ from ..errors import BenchError
 from ..project import Project, StrPath
 from ..warehouse import access
 from .publishing import publish
-from .queries import Record
+from .queries import BUILT_IN, Record
 from .report import MAIN_QUERY, SETUP, Report, ReportFormat, repeatable, report_folders, select_runs
-from .templates import BUILT_IN, Templates, asset
+from .templates import Templates, asset
 
 Pages = Iterator[tuple[str, str]]
 

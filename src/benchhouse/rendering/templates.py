@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property, lru_cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +16,8 @@ from markupsafe import Markup
 from ..errors import BenchError
 from . import geometry, numbers, tables
 from .escape import for_markdown, for_terminal
+from .queries import BUILT_IN
 
-BUILT_IN = Path(str(files("benchhouse.reports")))
 LAYOUT = BUILT_IN / "layout"
 
 
@@ -29,7 +28,7 @@ class Templates(jinja2.Environment):
         super().__init__(
             loader=jinja2.FileSystemLoader(BUILT_IN),
             autoescape=form == "html",
-            finalize=_printable if form == "html" else None,
+            finalize=(lambda value: "" if value is None else value) if form == "html" else None,
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
@@ -157,11 +156,4 @@ def pairs(document: str | None) -> str:
 
 
 def _as_html(cell: object) -> str:
-    return cell if isinstance(cell, Markup) else html.escape(str(_printable(cell)))
-
-
-def _printable(value: object) -> object:
-    """HTML escaping leaves control characters alone, and a page can be printed to a terminal."""
-    if type(value) is str and not value.isprintable():
-        return "\n".join(map(for_terminal, value.split("\n")))
-    return "" if value is None else value
+    return cell if isinstance(cell, Markup) else "" if cell is None else html.escape(str(cell))
