@@ -7,15 +7,8 @@ import pytest
 from benchhouse import BenchError
 from benchhouse.project import Project
 from benchhouse.rendering.report import report_folders
-from site_support import Page, history_csv, render_site, step
+from site_support import Page, render_site
 from support import ROOT
-
-
-@pytest.fixture
-def nightly(house):
-    house.write("logs/nightly.csv", history_csv({"slower": step, "steady": lambda day: 3}))
-    house.load("logs")
-    return house
 
 
 def test_the_example_in_the_docs_works_in_every_format_and_joins_the_site(nightly):

@@ -8,15 +8,8 @@ import pytest
 
 from benchhouse import BenchError
 from benchhouse.rendering.publishing import MANIFEST, publish
-from site_support import contents, history_csv, render_site, step
+from site_support import contents, render_site
 from support import ROOT, House
-
-
-@pytest.fixture
-def nightly(house):
-    house.write("logs/nightly.csv", history_csv({"slower": step, "steady": lambda day: 3}))
-    house.load("logs")
-    return house
 
 
 def test_the_same_data_gives_the_same_bytes_and_touches_nothing(nightly):
