@@ -69,6 +69,40 @@ def test_force_labels_anew_even_beside_a_copy(house):
     assert values(house, "commit_sha, labels") == [([1], "bbbb", '{"k":"new"}')]
 
 
+def test_force_keeps_the_options_that_it_is_not_given(house):
+    house.write("a.log", toy("x 1"))
+    house.load(commit="aaaa", branch="main", labels={"k": "old", "machine": "m"})
+    house.load(force=True)
+    assert values(house, "commit_sha, branch, machine") == [([1], "aaaa", "main", "m")]
+    house.load(force=True, commit="bbbb", branch="", labels={"k": ""})
+    assert values(house, "commit_sha, branch, labels") == [([1], "bbbb", None, '{"machine":"m"}')]
+
+
+def test_forcing_a_moved_file_keeps_the_options_of_its_first_load(house):
+    house.write("old/a.log", toy("x 1"))
+    house.load(commit="aaaa", labels={"k": "old", "machine": "m"})
+    (house.folder / "old").rename(house.folder / "young")
+    house.load()
+    house.load(force=True, labels={"k": "new"})
+    assert values(house, "commit_sha, labels") == [([1], "aaaa", '{"k":"new","machine":"m"}')]
+
+
+@pytest.mark.parametrize("first", [None, "aaaa"])
+def test_forcing_a_commit_on_a_moved_file_does_not_count_it_twice(house, first):
+    house.write("old/a.log", toy("x 1"))
+    house.load(commit=first)
+    (house.folder / "old").rename(house.folder / "young")
+    house.load()
+    house.load(force=True, commit="bbbb")
+    assert values(house, "commit_sha") == [([1], "bbbb")]
+
+
+def test_empty_options_are_missing(house):
+    house.write("a.log", toy("x 1"))
+    house.load(run="", commit="", branch="")
+    assert values(house, "run, commit_sha, branch") == [([1], "a.log", None, None)]
+
+
 def test_a_copy_is_the_same_run_reachable_by_either_path(house):
     house.write("z/a.log", toy("x 1"), JANUARY)
     house.load(commit="aaaa")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from ..storable import as_json
@@ -19,10 +19,15 @@ class Given:
     """ISO 8601, in UTC."""
     labels: dict[str, str] = field(default_factory=dict)
 
+    def over(self, earlier: Given) -> Given:
+        """These options, and the earlier ones where none is given. An empty value clears one."""
+        given = {name: value for name in self.__dataclass_fields__ if (value := getattr(self, name)) is not None}
+        return replace(earlier, **given | {"labels": earlier.labels | self.labels})
+
     @cached_property
     def occasion(self) -> tuple[str | None, ...] | None:
         """The options that can tell two executions with the same output apart, if any was given."""
-        parts = self.run, self.commit, self.time
+        parts = self.run or None, self.commit or None, self.time
         return parts if any(parts) else None
 
     @cached_property

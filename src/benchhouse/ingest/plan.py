@@ -95,7 +95,7 @@ def plan(task: Task, source: Source, given: Given, registry: int, force: bool) -
         if rewritten and given.occasion and not same_occasion and not earlier.is_dated and not force:
             return Plan(given)
         if force:
-            return Plan(given, earlier.after_line, earlier)
+            return Plan(given.over(Given.from_json(earlier.given)), earlier.after_line, earlier)
         if earlier.registry != registry:
             return Plan(Given.from_json(earlier.given), earlier.after_line, earlier)
         return earlier
@@ -103,6 +103,6 @@ def plan(task: Task, source: Source, given: Given, registry: int, force: bool) -
         return Plan(given)
     earlier_given = Given.from_json(latest.given)
     if force or earlier_given.occasion == given.occasion:
-        return Plan(given if force else earlier_given, latest.after_line, latest)
+        return Plan(given.over(earlier_given) if force else earlier_given, latest.after_line, latest)
     # The file grew under another commit, name or time: the new lines are a run of their own.
     return Plan(given, latest.lines or 0)

@@ -100,11 +100,11 @@ class Reading:
             commit_sha=_text(run.commit),
             branch=_text(run.branch),
             labels=as_json(labels),
-            given_run=given.run,
+            given_run=given.run or None,
             given_run_id=content_id("run", given.run) if given.run else None,
             # One commit for a whole history would erase it.
-            given_commit=None if run.commit and own_commits > 1 else given.commit,
-            given_branch=given.branch,
+            given_commit=None if run.commit and own_commits > 1 else given.commit or None,
+            given_branch=given.branch or None,
             given_labels=given.labels_json,
         )
 

@@ -3,13 +3,13 @@
 CREATE OR REPLACE TEMP TABLE executions AS
 SELECT
     execution_id,
-    coalesce(arg_min(given_run_id, rank) FILTER (sets_options), execution_id) AS run_id,
-    arg_min(given_run, rank) FILTER (sets_options) AS given_run,
+    coalesce(arg_min(given_run_id, (staleness, rank)) FILTER (sets_options), execution_id) AS run_id,
+    arg_min(given_run, (staleness, rank)) FILTER (sets_options) AS given_run,
     coalesce(arg_min_null(name, rank), arg_min(path, rank)) AS name,
     coalesce(arg_min(started_at, (evidence, started_at)), min(modified_at)) AS started_at,
     coalesce(arg_min(time_source, (evidence, started_at)), 'mtime') AS time_source,
-    coalesce(arg_min(given_commit, rank) FILTER (sets_options), arg_min(commit_sha, rank)) AS commit_sha,
-    coalesce(arg_min(given_branch, rank) FILTER (sets_options), arg_min(branch, rank)) AS branch,
+    coalesce(arg_min(given_commit, (staleness, rank)) FILTER (sets_options), arg_min(commit_sha, rank)) AS commit_sha,
+    coalesce(arg_min(given_branch, (staleness, rank)) FILTER (sets_options), arg_min(branch, rank)) AS branch,
     arg_min(path, rank) AS path,
     arg_min(loader, rank) AS loader,
     arg_min(ordinal, rank) AS ordinal,
@@ -32,12 +32,12 @@ DELETE FROM stored_runs;
 INSERT INTO stored_runs
 WITH offered AS (
     SELECT e.run_id, unnest([m.labels, if(m.sets_options, m.given_labels, '{}')]) AS labels, unnest([2, 1]) AS origin,
-        NOT m.is_main AS is_companion, e.path, m.rank
+        NOT m.is_main AS is_companion, e.path, m.rank, unnest([0, m.staleness]) AS staleness
     FROM members AS m
     JOIN executions AS e USING (execution_id)
 ),
 pairs AS (
-    SELECT run_id, key, arg_min(value, (origin, is_companion, path, rank, value)) AS value
+    SELECT run_id, key, arg_min(value, (origin, staleness, is_companion, path, rank, value)) AS value
     FROM (
         SELECT * EXCLUDE (labels), unnest(map_entries(labels::JSON::MAP(VARCHAR, VARCHAR)), recursive := true)
         FROM offered

@@ -68,10 +68,11 @@ SELECT
         PARTITION BY execution_id, if(is_main, '', loader)
         ORDER BY removed_at IS NOT NULL, precision DESC, samples DESC, path, loaded_at DESC, ordinal, reading_id
     ) AS rank,
-    -- Options count from a file's first load, or its last forced one, and not from copies seen later.
-    is_main AND 1 = rank() OVER (
-        PARTITION BY execution_id, is_main, loader ORDER BY forced_at DESC NULLS LAST, loaded_at
+    -- Options count from a file's first load and from forced ones, the last first, and not from copies seen later.
+    is_main AND (
+        forced_at IS NOT NULL OR loaded_at = min(loaded_at) OVER (PARTITION BY execution_id, is_main, loader)
     ) AS sets_options,
+    coalesce(-epoch_us(forced_at), 0) AS staleness,
     coalesce(
         max(removed_at) FILTER (is_main) OVER execution
             > coalesce(max(forced_at) FILTER (is_main) OVER execution, '-infinity'),

@@ -46,6 +46,15 @@ JOIN stored_files AS was ON was.file_id = f.replaces AND was.sha256 <> f.sha256
 JOIN stored_readings AS o ON o.reading_id = s.old_id
 WHERE r.execution_key = s.old_key AND r.occasion = o.occasion AND s.old_key <> n.execution_key;
 
+-- The copies of a file that is forced to another commit, name or time still tell of the same execution.
+UPDATE stored_readings AS r SET occasion = n.occasion, evidence = n.evidence
+FROM successors AS s
+JOIN new_readings AS n ON n.reading_id = s.new_id
+JOIN stored_run_readings AS was ON was.reading_id = s.old_id
+JOIN stored_run_readings AS twin ON twin.execution_id = was.execution_id
+WHERE getvariable('forced') AND r.reading_id = twin.reading_id AND r.execution_key = n.execution_key
+    AND r.evidence > 2 AND n.evidence = 3;
+
 -- A rewritten history file repeats the entries of its earlier versions. Those stay where they were first seen.
 DELETE FROM new_readings
 WHERE NOT getvariable('forced') AND reading_id IN (
