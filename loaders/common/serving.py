@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import compress
 from zoneinfo import ZoneInfo
 
 from benchhouse.records import Case, Field, Run
@@ -74,15 +75,13 @@ def record(case: Case, numbers: Mapping[str, float], lines: Iterable[int], line:
     if numbers.get("total_output_tokens") == 0 and not numbers.get("mean_ttft_ms"):
         case.failed("no request generated a token", line)
         return False
-    untimed, add = [], case.add
-    for (what, is_timed), value, at in zip(_fields(tuple(numbers)), numbers.values(), lines, strict=True):
-        if value < _PRINTS_AS_ZERO and what:
-            if is_timed:
-                untimed.append(f"{what.metric} {what.statistic}".removesuffix(" value"))
-            if is_timed or what.metric in _PRINTED_UNLESS_ZERO:
-                continue
-        if what:
-            add(what, value, at)
+    fields, untimed = _fields(tuple(numbers)).copy(), []
+    for index, key in [(index, key) for index, (key, value) in enumerate(numbers.items()) if value < _PRINTS_AS_ZERO]:
+        is_timed = key.endswith(_TIMED) and not key.startswith("std_")
+        if (what := fields[index]) and (is_timed or what.metric in _PRINTED_UNLESS_ZERO):
+            fields[index] = None
+            untimed += [f"{what.metric} {what.statistic}".removesuffix(" value")] if is_timed else []
+    case.add_all(list(filter(None, fields)), list(compress(numbers.values(), fields)), list(compress(lines, fields)))
     if untimed:
         case.warn(f"printed as zero, so not measured and not stored: {', '.join(untimed)}", line, "unmeasured")
     if numbers.get("failed") or (completed and completed < (settings.positive(asked) or 0)):
@@ -91,12 +90,6 @@ def record(case: Case, numbers: Mapping[str, float], lines: Iterable[int], line:
 
 
 @lru_cache(maxsize=256)
-def _fields(keys: tuple[str, ...]) -> list[tuple[Field | None, bool]]:
-    """Each key's field, and whether zero means that it was not measured. A P50 beside a median is the same number."""
-    return [
-        (
-            None if key.startswith("p50_") and f"median{key[3:]}" in keys else field_of(key),
-            key.endswith(_TIMED) and not key.startswith("std_"),
-        )
-        for key in keys
-    ]
+def _fields(keys: tuple[str, ...]) -> list[Field | None]:
+    """Each key's field. A P50 beside a median is the same number."""
+    return [None if key.startswith("p50_") and f"median{key[3:]}" in keys else field_of(key) for key in keys]

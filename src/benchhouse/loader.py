@@ -60,7 +60,8 @@ class Registry:
                 raise BenchError(f"Two loaders are named {each.name!r}. Rename the one in bench.toml or in a plugin.")
         self.loaders = sorted(found.values(), key=lambda each: (-each.priority, each.name))
         self.fingerprint = content_id(str(project.zone), *((each.name, each.version) for each in self.loaders))
-        self._markers = [(marker, each) for each in self.loaders for marker in each.markers]
+        self._markers = [(marker, set(marker), each.name) for each in self.loaders for marker in each.markers]
+        self._letters = {letter for marker, _, _ in self._markers for letter in marker}
 
     def named(self, name: str) -> Loader:
         names = {each.name: each for each in self.loaders}
@@ -79,7 +80,13 @@ class Registry:
                 sharing.append(each)
         if not is_text:
             return []
-        marked = {each.name for text in source.searchable() for marker, each in self._markers if marker in text}
+        marked: set[str] = set()
+        for text in source.searchable():
+            # Looking for one character is tens of times quicker than for a word, and rules out most markers.
+            present = {letter for letter in self._letters if letter in text}
+            for marker, letters, name in self._markers:
+                if name not in marked and letters <= present and marker in text:
+                    marked.add(name)
         return [each for each in self.loaders if each.name in marked or each in sharing]
 
 

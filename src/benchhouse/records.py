@@ -114,6 +114,16 @@ class Case:
         if len(rows) >= 5 * _HELD_SAMPLES:
             run.flush()
 
+    def add_all(self, fields: Sequence[Field], values: Sequence[float], lines: Sequence[int]) -> None:
+        """Record several numbers at once, which is some times quicker."""
+        if not isfinite(sum(values)):
+            for each in zip(fields, values, lines, strict=True):
+                self.add(*each)
+            return
+        rows: list[Any] = [self.id, None, None, None, 0] * len(fields)
+        rows[1::5], rows[2::5], rows[3::5] = fields, values, lines
+        self._run.rows += rows
+
     def failed(self, message: str, line: int | None, kind: str = "failed") -> None:
         """The benchmark ran and failed. Record no numbers for it."""
         self._run.problems.append(problem(line, "error", kind, message, self))

@@ -162,7 +162,7 @@ class Batch:
 
 def merged(batches: list[Tables]) -> Tables:
     """Several batches as one. Each insert costs time, and ends in a part-filled row group that is later rewritten."""
-    return {name: pa.concat_tables(batch[name] for batch in batches).combine_chunks() for name in batches[0]}
+    return {name: pa.concat_tables(batch[name] for batch in batches) for name in batches[0]}
 
 
 def _joined(parts: list[Any], kind: pa.DataType) -> pa.Array:

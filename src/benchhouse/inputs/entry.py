@@ -17,7 +17,7 @@ TOOL_FOLDERS = frozenset(
     {".git", ".hg", ".svn", "__pycache__", "__MACOSX", "node_modules", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
 )
 _ARCHIVE = re.compile(r"(?i)\.(?:zip|tar(?:\.(?:gz|zst|bz2|xz))?|tgz|tzst|tbz2?|txz)$")
-_BLOCK = 4 << 20
+_BLOCK = 1 << 20
 
 
 def is_archive(path: str) -> bool:

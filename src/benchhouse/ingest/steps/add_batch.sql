@@ -25,6 +25,11 @@ SELECT field_id, CAST(md5_number_lower(metric || chr(10) || coalesce(unit, '')) 
 FROM stored_fields
 SEMI JOIN batch_fields USING (field_id);
 
+-- DuckDB cannot see how long an Arrow stream is, and would build its hash tables from the samples. Several threads
+-- would each leave a part-filled row group, to be rewritten at the end; the other cores are busy reading anyway.
+SET VARIABLE threads = current_setting('threads');
+SET threads = 1;
+SET disabled_optimizers = 'join_order,build_side_probe_side';
 INSERT INTO stored_samples
 SELECT
     p.content_id, s.row + p.shift, xor(s.case_id, m.metric_id), s.field_id, s.raw_value, nullif(s.line, 0),
@@ -37,3 +42,5 @@ INSERT INTO new_pairs
 SELECT case_id, field_id, xor(case_id, metric_id)
 FROM (SELECT DISTINCT case_id, field_id FROM batch_samples)
 JOIN metric_ids USING (field_id);
+RESET disabled_optimizers;
+SET threads = getvariable('threads');
