@@ -134,7 +134,7 @@ def compared(project: Project, request: Request) -> Iterator[tuple[DuckDBPyConne
 def _two_sides(bench: Workbench, request: Request) -> tuple[Side, Side]:
     if request.base is None or request.new is None or request.within:
         raise BenchError("Give two sides, BASE and NEW, or compare along a param or label with --by KEY --base VALUE.")
-    base, new = bench.add(request.base, is_new=False), bench.add(request.new, is_new=True)
+    base, new = bench.add(request.base, request.new)
     if LATEST in (base.kind, new.kind):
         latest.settle(bench.con, base, new)
     pairing.keep_only(bench.con, base.runs + new.runs, request.benchmarks, request.metrics, request.where)
@@ -146,7 +146,7 @@ def _split(bench: Workbench, request: Request, key: str) -> tuple[Side, Side]:
         access.require(bench.project)
         source = bench.add_stored(LATEST, latest.newest_by(key), is_new=True)
     else:
-        source = bench.add(str(request.within), is_new=True)
+        [source] = bench.add(str(request.within))
     bench.con.execute("DELETE FROM sides WHERE is_superseded")
     pairing.keep_only(bench.con, source.runs, request.benchmarks, request.metrics, request.where)
     return pairing.split(bench.con, source, key, request.base, request.new)

@@ -1,6 +1,6 @@
 """From a file, folder or selector to the rows that one side brings to a comparison.
 
-Files are read into an empty warehouse, one side at a time. Loading would fold a file into any run with the same
+Each side's files are read into an empty warehouse. Loading would fold a file into any run with the same
 bytes or the same key, and a comparison must show what each file itself says.
 """
 
@@ -8,10 +8,12 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from duckdb import DuckDBPyConnection
@@ -25,6 +27,8 @@ from ..warehouse import access
 from ..warehouse.connection import literal
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from ..inputs.entry import Entry
     from ..loader import Registry
 
@@ -61,10 +65,16 @@ class Workbench:
         if project.db.exists():
             current = cleanup.enter_context(access.read_if_current(project))
             self.stored = current or cleanup.enter_context(access.scratch(project, own_views=False)).con
-        self.con = self.stored or self._scratch
+        self.con = self.stored or self._scratch()
         self._has_sides = False
 
-    def add(self, given: str, is_new: bool) -> Side:
+    def add(self, *givens: str) -> list[Side]:
+        """Take one side, which is the new one, or the base and the new side. Files are read side by side."""
+        with ThreadPoolExecutor() as threads:
+            started = [self._start(given, threads) for given in givens]
+            return [finish(index == len(givens)) for index, finish in enumerate(started, 1)]
+
+    def _start(self, given: str, threads: Executor) -> Callable[[bool], Side]:
         """A run's or a baseline's name comes before a path, so a folder called `main` needs `./main`."""
         is_on_disk = given == STDIN or os.path.exists(given)
         if not is_on_disk and not self.stored:
@@ -74,8 +84,16 @@ class Workbench:
             with suppress(*[BenchError] * is_on_disk):
                 selection = select(self.stored, self.project, given)
         if selection and (not is_on_disk or selection.kind in ("latest", "run", "baseline")):
-            return self.add_stored(given, selection, is_new)
-        return self._add_files(given, is_new)
+            return partial(self.add_stored, given, selection)
+        kind = "folder" if os.path.isdir(given) else "file"
+        entries = discover([given], self.project, self._cleanup)
+        registry = self._registry
+        if self._loader:
+            registry.named(self._loader)
+        elif runs := self._loaded_runs(entries):
+            return partial(self.add_stored, given, Selection(kind, runs, ""))
+        side = Side(given, kind)
+        return partial(self._add_read, side, threads.submit(self._read, self._scratch(), side, entries))
 
     def add_stored(self, given: str, selection: Selection, is_new: bool) -> Side:
         side = Side(given, selection.kind)
@@ -87,29 +105,24 @@ class Workbench:
             )
         return side
 
-    def _add_files(self, given: str, is_new: bool) -> Side:
+    def _read(self, con: DuckDBPyConnection, side: Side, entries: list[Entry]) -> pa.Table:
         from ..ingest.given import Given
         from ..ingest.loading import ingest
 
-        side = Side(given, "folder" if os.path.isdir(given) else "file")
-        entries = discover([given], self.project, self._cleanup)
-        if self._loader:
-            self._registry.named(self._loader)
-        elif runs := self._loaded_runs(entries):
-            self._insert(_rows(self.con, side, runs), is_new)
-            return side
-        con = self._scratch
-        con.execute("BEGIN")
+        con.execute("SET force_compression = 'uncompressed'; BEGIN")  # These rows are read once and dropped.
         summary = ingest(con, self.project, entries, self._registry, Given(self._loader))
         rows = con.sql(_rows(con, side, "SELECT run_id FROM stored_runs")).to_arrow_table()
-        con.execute("ROLLBACK")
+        con.close()
         side.unread = [each for each in summary.problems if each.kind in UNREAD_KINDS]
         side.skipped = [each for each in summary.files if each.outcome == "skipped"]
         if not side.runs:
             causes = [f"{each.path}: {each.message}" for each in side.unread]
             causes += [f"{each.path}: {each.detail}" for each in side.skipped]
-            raise BenchError("\n  ".join([f"{given} has no results to compare.", *causes[:5]]))
-        self.con.register("file_rows", rows)
+            raise BenchError("\n  ".join([f"{side.given} has no results to compare.", *causes[:5]]))
+        return rows
+
+    def _add_read(self, side: Side, reading: Future[pa.Table], is_new: bool) -> Side:
+        self.con.register("file_rows", reading.result())
         self._insert("FROM file_rows", is_new)
         self.con.unregister("file_rows")
         return side
@@ -145,7 +158,6 @@ class Workbench:
 
         return Registry(self.project)
 
-    @cached_property
     def _scratch(self) -> DuckDBPyConnection:
         con = self._cleanup.enter_context(access.scratch(self.project, empty=True)).con
         if self.stored and not self.project.config_path.is_file():
