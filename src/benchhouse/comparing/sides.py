@@ -66,6 +66,7 @@ class Workbench:
             current = cleanup.enter_context(access.read_if_current(project))
             self.stored = current or cleanup.enter_context(access.scratch(project, own_views=False)).con
         self.con = self.stored or self._scratch()
+        self._idle = [] if self.stored else [self.con]  # It has nothing to do until the first side is read.
         self._has_sides = False
 
     def add(self, *givens: str) -> list[Side]:
@@ -93,7 +94,8 @@ class Workbench:
         elif runs := self._loaded_runs(entries):
             return partial(self.add_stored, given, Selection(kind, runs, ""))
         side = Side(given, kind)
-        return partial(self._add_read, side, threads.submit(self._read, self._scratch(), side, entries))
+        con = self._idle.pop() if self._idle else self._scratch()
+        return partial(self._add_read, side, threads.submit(self._read, con, side, entries))
 
     def add_stored(self, given: str, selection: Selection, is_new: bool) -> Side:
         side = Side(given, selection.kind)
@@ -112,7 +114,7 @@ class Workbench:
         con.execute("SET force_compression = 'uncompressed'; BEGIN")  # These rows are read once and dropped.
         summary = ingest(con, self.project, entries, self._registry, Given(self._loader))
         rows = con.sql(_rows(con, side, "SELECT run_id FROM stored_runs")).to_arrow_table()
-        con.close()
+        con.execute("ROLLBACK")
         side.unread = [each for each in summary.problems if each.kind in UNREAD_KINDS]
         side.skipped = [each for each in summary.files if each.outcome == "skipped"]
         if not side.runs:
