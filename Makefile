@@ -6,7 +6,6 @@ BIN := .venv/bin
 demo: .venv/.run
 	rm -rf demo
 	mkdir demo && cp -R examples/logs demo/logs
-	touch -t 202512050900 demo/logs/go/old.txt && touch -t 202512060900 demo/logs/go/new.txt
 	$(BIN)/bench load demo/logs --db demo/warehouse.duckdb
 	$(BIN)/bench report --db demo/warehouse.duckdb --out demo/site
 

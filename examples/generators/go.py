@@ -17,7 +17,7 @@ HEADER = "goos: linux\ngoarch: amd64\npkg: example.com/codec\ncpu: Example CPU @
 
 
 def generate(folder, rng):
-    for file, costs in {"old.txt": OLD, "new.txt": NEW}.items():
+    for file, costs, day in (("old.txt", OLD, "2025-12-05"), ("new.txt", NEW, "2025-12-06")):
         lines = []
         for name, (typical, size, allocations) in costs.items():
             for _ in range(10):
@@ -27,4 +27,4 @@ def generate(folder, rng):
                     f"{f'Benchmark{name}-8':32}\t{int(1.2e9 / time):8}\t{time:10.{decimals}f} ns/op"
                     f"\t{size:8} B/op\t{allocations:8} allocs/op\n"
                 )
-        (folder / file).write_text(f"{HEADER}{''.join(lines)}PASS\nok  \texample.com/codec\t84.211s\n")
+        (folder / file).write_text(f"runstamp: {day}T09:00:00Z\n{HEADER}{''.join(lines)}PASS\nok  \texample.com/codec\t84.211s\n")
