@@ -1,10 +1,7 @@
 """Times whole processes, ours and a peer's in turn."""
 
-import os
 import subprocess
 import sys
-import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,17 +14,23 @@ class Timing(NamedTuple):
     """Peak resident memory of the largest process."""
 
 
+# A process starts with its parent's peak memory, so a small one starts the command and reports on it.
+_LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+print(time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
 def timed(command, cwd):
-    with tempfile.TemporaryFile() as errors:
-        start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), cwd=cwd, stdout=subprocess.DEVNULL, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            errors.seek(0)
-            sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.read().decode()[-2000:]}")
-    return Timing(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+    words = list(map(str, command))
+    done = subprocess.run([sys.executable, "-S", "-c", _LAUNCHER, *words], cwd=cwd, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{' '.join(words)} failed:\n{done.stderr[-2000:]}")
+    return Timing(*map(float, done.stdout.split()))
 
 
 def side_by_side(commands, cwd, repeats, before=lambda: None):
