@@ -5,7 +5,7 @@ import re
 import duckdb
 import pytest
 
-from benchhouse.warehouse import catalog, definitions
+from benchhouse.warehouse import catalog, definitions, reference
 from support import ROOT
 
 FILES = catalog.built_in_files()
@@ -26,6 +26,11 @@ def test_no_two_files_share_a_name():
 def test_migrations_are_numbered_without_gaps_or_repeats():
     numbers = sorted(int(path.name[:4]) for path in (ROOT / "sql" / "migrations").glob("*.sql"))
     assert numbers == list(range(1, len(numbers) + 1))
+
+
+def test_the_reference_is_up_to_date():
+    is_current = (ROOT / "docs" / "views.md").read_text("utf-8") == reference.reference()
+    assert is_current, "run `make views-doc`"
 
 
 def test_the_example_is_small(example_db):
