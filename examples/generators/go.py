@@ -27,4 +27,6 @@ def generate(folder, rng):
                     f"{f'Benchmark{name}-8':32}\t{int(1.2e9 / time):8}\t{time:10.{decimals}f} ns/op"
                     f"\t{size:8} B/op\t{allocations:8} allocs/op\n"
                 )
-        (folder / file).write_text(f"runstamp: {day}T09:00:00Z\n{HEADER}{''.join(lines)}PASS\nok  \texample.com/codec\t84.211s\n")
+        (folder / file).write_text(
+            f"runstamp: {day}T09:00:00Z\n{HEADER}{''.join(lines)}PASS\nok  \texample.com/codec\t84.211s\n"
+        )

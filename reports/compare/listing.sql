@@ -1,5 +1,5 @@
 -- As many rows as a page can hold, worst first whatever their run.
-SELECT c.*, r.run
+SELECT c.*, r.run, r.machine
 FROM compare_rows AS c
 JOIN runs_v1 AS r USING (run_id)
 ORDER BY

@@ -59,7 +59,7 @@ pressing AS (
 )
 SELECT
     h.*, r.started_at, t.branch, t.machine, e.benchmark, e.params, e.metric, e.unit, e.better,
-    p.finding, p.verdict, p.change_pct, p.is_open,
+    p.finding, p.verdict, p.change_pct, p.is_open, count(*) OVER (PARTITION BY series_id) AS histories,
     row_number() OVER (
         ORDER BY p.urgency, p.found_at DESC, abs(p.change_pct) DESC NULLS FIRST, h.points DESC,
             e.benchmark, e.params, e.metric, series_id, track

@@ -1,18 +1,12 @@
--- Every model at every batch size, as the script lists them, each from the newest selected run that tried it.
-WITH tried AS (
-    SELECT s.*, r.run, r.started_at, r.labels
-    FROM onednn_speedup_v1 AS s
-    JOIN selected_runs AS r USING (run_id)
-    QUALIFY row_number() OVER (PARTITION BY model, batch_size ORDER BY r.sequence DESC) = 1
-),
-batch_sizes AS (
-    SELECT batch_size FROM tried
+-- Every model of a machine at every batch size of that machine, as the script lists them.
+WITH batch_sizes AS (
+    SELECT machine, batch_size FROM onednn_tried
     UNION
-    SELECT TRY_CAST(unnest(string_split(labels ->> 'batch_sizes', ',')) AS INTEGER) FROM tried
+    SELECT machine, TRY_CAST(unnest(string_split(labels ->> 'batch_sizes', ',')) AS INTEGER) FROM onednn_tried
 )
-SELECT model, batch_size, vanilla_us, onednn_us, speedup, run, started_at
-FROM (SELECT DISTINCT model FROM tried)
-CROSS JOIN batch_sizes
-LEFT JOIN tried USING (model, batch_size)
-WHERE batch_size IS NOT NULL
-ORDER BY model, batch_size
+SELECT m.model, b.batch_size, t.vanilla_us, t.onednn_us, t.speedup, t.run, t.started_at, m.machine
+FROM (SELECT DISTINCT machine, model FROM onednn_tried) AS m
+JOIN batch_sizes AS b ON b.machine IS NOT DISTINCT FROM m.machine AND b.batch_size IS NOT NULL
+LEFT JOIN onednn_tried AS t
+    ON t.machine IS NOT DISTINCT FROM m.machine AND t.model = m.model AND t.batch_size = b.batch_size
+ORDER BY m.machine, m.model, b.batch_size

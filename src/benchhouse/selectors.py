@@ -18,14 +18,18 @@ _COMMIT_PREFIX_LENGTH = 4
 # A failed case counts as a result here, or its last success would pass for the newest state.
 _FAILED_RUNS = """
     SELECT run_id FROM (
-        SELECT r.run_id, r.sequence, coalesce(p.benchmark, r.loader) AS benchmark, p.params
+        SELECT r.run_id, r.sequence, coalesce(p.benchmark, r.loader) AS benchmark, p.params, {machine} AS machine
         FROM problems_v1 AS p JOIN stored_runs AS r USING (run_id) WHERE p.severity = 'error'
     ) AS failed
     WHERE NOT EXISTS (
         FROM stored_results JOIN stored_series AS s USING (series_id) JOIN stored_runs AS later USING (run_id)
         WHERE s.benchmark = failed.benchmark AND s.params = failed.params AND later.sequence > failed.sequence
-    ) AND (params IS NOT NULL OR sequence = (SELECT max(sequence) FROM stored_runs WHERE loader = failed.benchmark))
-    QUALIFY rank() OVER (PARTITION BY benchmark, params ORDER BY sequence DESC) = 1"""
+            AND (failed.machine IS NULL OR machine = failed.machine)
+    ) AND (params IS NOT NULL OR sequence = (
+        SELECT max(sequence) FROM stored_runs
+        WHERE loader = failed.benchmark AND (failed.machine IS NULL OR machine = failed.machine)
+    ))
+    QUALIFY rank() OVER (PARTITION BY benchmark, params, machine ORDER BY sequence DESC) = 1"""
 
 
 class Selection(NamedTuple):
@@ -55,12 +59,20 @@ def select(con: DuckDBPyConnection, project: Project, selector: str) -> Selectio
     )
 
 
-def _latest(con: DuckDBPyConnection, back: int) -> Selection:
+def select_on_each_machine(con: DuckDBPyConnection, project: Project, selector: str | None) -> Selection:
+    """As `select`, for showing results: `latest`, the default, counts back on each machine, so that none is hidden."""
+    selector = selector or LATEST
+    latest = _LATEST.fullmatch(selector)
+    return _latest(con, int(latest[1] or 0), each_machine=True) if latest else select(con, project, selector)
+
+
+def _latest(con: DuckDBPyConnection, back: int, *, each_machine: bool = False) -> Selection:
+    machine = "machine" if each_machine else "CAST(NULL AS VARCHAR)"
     results = f"""SELECT unnest(max_by(run_id, sequence, {back + 1})[{back + 1}:]) AS run_id, series_id
-                  FROM stored_results JOIN stored_runs USING (run_id) GROUP BY series_id"""
+                  FROM stored_results JOIN stored_runs USING (run_id) GROUP BY series_id, {machine}"""
     runs = f"SELECT DISTINCT run_id FROM ({results})"
     if not back:
-        return Selection(LATEST, f"{runs} UNION ({_FAILED_RUNS})", results)
+        return Selection(LATEST, f"{runs} UNION ({_FAILED_RUNS.format(machine=machine)})", results)
     if back >= 999_999 or not con.execute(f"{runs} LIMIT 1").fetchall():
         raise BenchError(f"{LATEST}~{back} matches nothing: no series has {back + 1} results.")
     return Selection(LATEST, runs, results)

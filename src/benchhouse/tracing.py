@@ -14,7 +14,7 @@ from .inputs.discover import discover
 from .inputs.entry import Entry, is_archive
 from .inputs.source import Source
 from .project import Project, StrPath
-from .selectors import LATEST, select
+from .selectors import LATEST, select_on_each_machine
 from .warehouse import access
 from .warehouse.rules import like_pattern
 
@@ -83,7 +83,7 @@ def explain(
     """
     project = Project.find(db)
     with access.read(project) as con:
-        selection = select(con, project, run or LATEST)
+        selection = select_on_each_machine(con, project, run)
         _choose_cases(con, benchmark, params or {})
         con.execute(
             f"""CREATE TEMP TABLE chosen AS

@@ -99,3 +99,13 @@ def test_reports_can_share_a_template(nightly):
 def test_every_built_in_report_has_the_blocks_to_extend(house):
     for folder in report_folders(Project.find()).values():
         assert re.findall(r"{% block (\w+)", (folder / "report.j2").read_text("utf-8")) == ["intro", "more"], folder
+
+
+def test_the_number_filters_take_decimals_and_infinity(house):
+    house.load(house.write("a.csv", "benchmark,value\nparse,1\n"))
+    house.write("reports/mine/rows.sql", "SELECT 0.0015 AS budget, 'inf'::DOUBLE AS endless")
+    house.write(
+        "reports/mine/report.j2",
+        "{{ rows[0].budget | digits }}, {{ rows[0].budget | scaled('s') }}, {{ rows[0].endless | scaled('x') }}",
+    )
+    assert house.render("mine") == "0.001500, 1.500 ms, inf x\n"

@@ -1,5 +1,5 @@
 -- The selected results that regressed against their baseline, unless their series is muted.
-SELECT c.*, r.run, r.started_at, count(*) OVER () AS total
+SELECT c.*, r.run, r.started_at, t.branch, t.machine, count(*) OVER () AS total
 FROM compare_rows AS c
 JOIN timeline_v1 AS t USING (run_id)
 JOIN runs_v1 AS r USING (run_id)

@@ -17,7 +17,7 @@ def digits(value: float | None, significant: int = 4, decimals: int = 0) -> str:
     if not math.isfinite(value) or (value and not 1e-9 <= abs(value) < 1e15):
         return f"{value:.{significant}g}"
     needed = significant - 1 - math.floor(math.log10(abs(value))) if value else 0
-    return f"{value + 0.0:,.{max(needed, decimals)}f}"
+    return f"{float(value) + 0.0:,.{max(needed, decimals)}f}"
 
 
 def scale_of(value: float, unit: str | None) -> tuple[float, str]:
@@ -31,8 +31,8 @@ def scaled(value: float | None, unit: str | None, significant: int = 4) -> str:
     if value is None:
         return ""
     size, prefix = scale_of(float(f"{value:.{significant}g}"), unit)
-    is_count = size == 1 and value == int(value) and unit != "s"
-    return f"{digits(value / size, 1 if is_count else significant)} {prefix}{unit or ''}".rstrip()
+    is_count = size == 1 and value % 1 == 0 and unit != "s"
+    return f"{digits(float(value) / size, 1 if is_count else significant)} {prefix}{unit or ''}".rstrip()
 
 
 def change(change_pct: float | None, decimals: int = 2) -> str:

@@ -20,7 +20,7 @@ import duckdb
 
 from ..errors import BenchError, suggest
 from ..project import Project, StrPath
-from ..selectors import LATEST, select
+from ..selectors import select_on_each_machine
 from ..warehouse import access
 from . import tables
 from .escape import for_page
@@ -78,7 +78,7 @@ def report_folder(project: Project, name: str) -> Path:
 
 
 def select_runs(con: duckdb.DuckDBPyConnection, project: Project, selector: str | None) -> None:
-    selection = select(con, project, selector or LATEST)
+    selection = select_on_each_machine(con, project, selector)
     con.execute(f"CREATE OR REPLACE TEMP TABLE selected_runs AS FROM runs_v1 WHERE run_id IN ({selection.runs})")
     con.execute(f"CREATE OR REPLACE TEMP VIEW selected_results AS {selection.results}")
 
