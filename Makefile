@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint example views-doc freeze clients bench stress
+.PHONY: demo test lint example views-doc freeze clients bench spark stress
 
 demo: .venv/.run
 	rm -rf demo
@@ -10,7 +10,8 @@ demo: .venv/.run
 	$(BIN)/bench report --db demo/warehouse.duckdb --out demo/site
 
 test: .venv/.dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto -m "not spark"
+	$(BIN)/pytest -q -m spark
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -37,6 +38,10 @@ clients: | .venv/pyvenv.cfg
 
 bench: .venv/.run
 	$(BIN)/python benchmarks/speed.py
+
+# The Spark tests skip until this is installed, and Java 17 or later.
+spark: .venv/.dev
+	$(BIN)/python -m pip install --quiet --editable '.[spark]'
 
 stress: .venv/.run
 	$(BIN)/python benchmarks/stress.py

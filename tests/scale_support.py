@@ -10,10 +10,23 @@ from support import ROOT
 
 VIEWS = sorted(name for name, file in view_files.built_in().items() if not file.is_macro)
 
+# For a few rows, compiling and shuffling are most of Spark's time.
+SMALL_SPARK = {
+    "spark.sql.shuffle.partitions": "1",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.driver.memory": "2g",
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
+}
+
 OWN_VIEW = """-- Results in milliseconds.
 -- grain: run_id, series_id
 SELECT run_id, series_id, value * 1000 AS ms FROM results_v1 WHERE unit = 's'
 """
+
+
+def go(*values, name="Sort"):
+    return "goos: linux\npkg: demo\n" + "".join(f"Benchmark{name}-2 \t 100 \t {value} ns/op\n" for value in values)
 
 
 def repeats(name, commit, day, values):
@@ -36,7 +49,9 @@ def fill(house):
         "climb": [100 + index + noise for index, noise in enumerate(history.levels((1, 40), noise=0.3, seed=3))],
         "gone": [1.0] * 10 + [None] * 30,
     }
-    history.load(house, series, name="nightly.csv", labels={"machine": "m1"})
+    for first in 0, 20:
+        half = {name: values[first : first + 20] for name, values in series.items()}
+        history.load(house, half, first=first, labels={"machine": "m1", "driver": f"5{first}"})
     sides = {
         "a": {"ties": [1, 1, 2, 2, 3], "exact": [1, 2, 3, 4.5], "nil": [0, 0, 0, 0], "from_nil": [0], "edge": [2]},
         "b": {"ties": [2, 3, 3, 4, 4], "exact": [5, 6, 4, 8], "nil": [0, 0, 0, 0], "from_nil": [5], "edge": [2.1]},
@@ -47,6 +62,10 @@ def fill(house):
     benchhouse.pin_baseline("release", "a.csv", db=house.db)
     benchhouse.acknowledge("step", reason="expected", db=house.db)
     benchhouse.mute("mut*", until="2999-01-01", reason="noisy", db=house.db)
+
+
+def rows_of(frame):
+    return [tuple(row) for row in frame.collect()]
 
 
 def differences(expected, actual, *, tolerance=1e-9):

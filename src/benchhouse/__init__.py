@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from .rendering.report import render as render
     from .rendering.schedule import refresh as refresh
     from .rendering.site import render_site as render_site
+    from .spark.loading import spark_load as spark_load
+    from .spark.views import spark_views as spark_views
     from .tracing import explain as explain
 
 # Imported on first use, so that `bench --help` does not pay for duckdb, pyarrow and jinja2.
@@ -44,6 +46,8 @@ _HOMES = {
     "render_site": "rendering.site",
     "remove": "removal",
     "explain": "tracing",
+    "spark_load": "spark.loading",
+    "spark_views": "spark.views",
     "status": "health",
 }
 __all__ = list(_HOMES)

@@ -10,11 +10,7 @@ import history_support as history
 from benchhouse import BenchError
 from benchhouse.project import Project
 from benchhouse.warehouse import access, integrity
-from scale_support import OWN_VIEW, view_differences
-
-
-def go(*values, name="Sort"):
-    return "goos: linux\npkg: demo\n" + "".join(f"Benchmark{name}-2 \t 100 \t {value} ns/op\n" for value in values)
+from scale_support import OWN_VIEW, go, view_differences
 
 
 def send(source, target, **options):
@@ -81,7 +77,7 @@ def test_a_removal_on_either_side_holds_until_forced(house, houses):
 
 def test_a_forced_load_relabels_the_run_and_does_not_double_it(house, houses):
     runner = houses()
-    runner.load(runner.write("bench.txt", go(1)), commit="wrong")
+    runner.load(runner.write("bench.txt", go(1)), runner.write("copy.txt", go(1)), commit="wrong")
     send(runner, house)
     runner.load("bench.txt", commit="right", force=True)
     send(runner, house)

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..errors import BenchError
-from . import ack, baseline, changes, compare, explain, export, load, refresh, remove, report, sql, status, views
+from . import ack, baseline, changes, compare, explain, export, load, refresh, remove, report, spark, sql, status, views
 from .options import say
 
 app = typer.Typer(
@@ -28,6 +28,7 @@ app.command("explain")(explain.command)
 app.command("status")(status.command)
 app.command("remove")(remove.command)
 app.command("export")(export.command)
+app.add_typer(spark.app, name="spark")
 app.add_typer(views.app, name="views")
 
 

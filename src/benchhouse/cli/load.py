@@ -21,22 +21,32 @@ if TYPE_CHECKING:
 
 _LISTED = 10
 
+LoaderName = Annotated[str | None, typer.Option(metavar="NAME", help="Read every file with this loader.")]
+Run = Annotated[str | None, typer.Option(metavar="NAME", help="Join the files into one named run.")]
+Commit = Annotated[str | None, typer.Option(metavar="SHA", help="The commit that was measured.")]
+Branch = Annotated[str | None, typer.Option(metavar="NAME", help="The branch that was measured.")]
+Time = Annotated[str | None, typer.Option(metavar="DATE", help="Start time of files that have none.")]
+Labels = Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Label the runs. Repeatable.")]
+Git = Annotated[Path | None, typer.Option(metavar="DIR", help="Order commits by this repository.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Load nothing if there is any error.")]
+Force = Annotated[bool, typer.Option("--force", help="Read and label known or removed files anew.")]
+
 
 def command(
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, archives, exports, or -.")],
-    loader: Annotated[str | None, typer.Option(metavar="NAME", help="Read every file with this loader.")] = None,
-    run: Annotated[str | None, typer.Option(metavar="NAME", help="Join the files into one named run.")] = None,
-    commit: Annotated[str | None, typer.Option(metavar="SHA", help="The commit that was measured.")] = None,
-    branch: Annotated[str | None, typer.Option(metavar="NAME", help="The branch that was measured.")] = None,
-    time: Annotated[str | None, typer.Option(metavar="DATE", help="Start time of files that have none.")] = None,
-    label: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Label the runs. Repeatable.")] = None,
-    git: Annotated[Path | None, typer.Option(metavar="DIR", help="Order commits by this repository.")] = None,
+    loader: LoaderName = None,
+    run: Run = None,
+    commit: Commit = None,
+    branch: Branch = None,
+    time: Time = None,
+    label: Labels = None,
+    git: Git = None,
     select: Annotated[
         list[str] | None, typer.Option(metavar="SELECTOR", help="Take only these runs of an export. Repeatable.")
     ] = None,
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Take only an export's runs from then on.")] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Load nothing if there is any error.")] = False,
-    force: Annotated[bool, typer.Option("--force", help="Read and label known or removed files anew.")] = False,
+    strict: Strict = False,
+    force: Force = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would be read, and write nothing.")] = False,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print errors only.")] = False,
     form: Format = RowFormat.TABLE,
@@ -70,13 +80,20 @@ def command(
     )
     if dry_run:
         _preview(summary, form)
+    option = f" --db {shlex.quote(str(db))}" if db else ""
+    next_step = f"bench report{option} --out site/   or   bench sql{option} 'FROM results LIMIT 10'"
+    conclude(summary, strict=strict, next_step=next_step, quiet=quiet, dry_run=dry_run)
+
+
+def conclude(summary: LoadSummary, *, strict: bool, next_step: str, quiet: bool = False, dry_run: bool = False) -> None:
+    """Say what a load did, and exit with its status."""
     errors = [each for each in summary.problems if each.severity == "error"]
     list_problems(errors if quiet else summary.problems)
     if strict and errors:
         say(f"Nothing was loaded: --strict, and {counted(len(errors), 'error')}.")
         raise typer.Exit(1)
     if not quiet:
-        _summarise(summary, dry_run, db)
+        _summarise(summary, dry_run, next_step)
     if not summary.count("loaded") and not summary.count("unchanged"):
         raise typer.Exit(2)
     raise typer.Exit(0 if summary.ok else 1)
@@ -118,7 +135,7 @@ def list_problems(problems: list[LoadProblem]) -> None:
         say(f"... and {len(problems) - _LISTED:,} more: bench sql 'FROM problems'")
 
 
-def _summarise(summary: LoadSummary, dry_run: bool, db: Path | None) -> None:
+def _summarise(summary: LoadSummary, dry_run: bool, next_step: str) -> None:
     skipped = [each for each in summary.files if each.outcome == "skipped"]
     if not dry_run:
         for each in skipped[:_LISTED]:
@@ -136,5 +153,4 @@ def _summarise(summary: LoadSummary, dry_run: bool, db: Path | None) -> None:
     if summary.removed:
         say(f"Left out {counted(summary.removed, 'run')} that had been removed; --force brings them back.")
     if summary.written and summary.runs:
-        option = f" --db {shlex.quote(str(db))}" if db else ""
-        say(f"Next: bench report{option} --out site/   or   bench sql{option} 'FROM results LIMIT 10'")
+        say(f"Next: {next_step}")

@@ -2,22 +2,27 @@
 
 import os
 import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..errors import BenchError
-from ..rendering.tables import RowFormat, fetch, write_rows
+from ..rendering.tables import Row, RowFormat, fetch, write_rows
 from .options import Db
 
 _BY_SUFFIX = {".csv": RowFormat.CSV, ".json": RowFormat.JSON, ".md": RowFormat.MARKDOWN}
 
+Query = Annotated[str, typer.Argument(metavar="QUERY", help="SQL, a file of it, or - for standard input.")]
+OutFormat = Annotated[RowFormat | None, typer.Option("--format", help="Default: by --out's suffix, else table.")]
+Out = Annotated[Path | None, typer.Option(metavar="FILE", help="Write here; .parquet gives Parquet.")]
+
 
 def command(
-    query: Annotated[str, typer.Argument(metavar="QUERY", help="SQL, a file of it, or - for standard input.")] = "-",
-    form: Annotated[RowFormat | None, typer.Option("--format", help="Default: by --out's suffix, else table.")] = None,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write here; .parquet gives Parquet.")] = None,
+    query: Query = "-",
+    form: OutFormat = None,
+    out: Out = None,
     db: Db = None,
 ) -> None:
     """Query the warehouse, read-only.
@@ -33,18 +38,22 @@ def command(
     project = Project.find(db)
     if out and _is_warehouse(out, project.db):
         raise BenchError(f"--out {out} is the warehouse itself. Choose another file.")
-    sql = _query_text(query)
+    sql = query_text(query)
     if out and out.suffix == ".parquet" and form is None:
         import pyarrow.parquet
 
         pyarrow.parquet.write_table(querying.query(sql, db=db), out)
         return
     with querying.executed(project, sql) as result:
-        if out is None:
-            write_rows(*fetch(result), form or RowFormat.TABLE, sys.stdout)
-        else:
-            with open(out, "w", encoding="utf-8", newline="") as stream:
-                write_rows(*fetch(result), form or _BY_SUFFIX.get(out.suffix, RowFormat.TABLE), stream)
+        put_rows(*fetch(result), form, out)
+
+
+def put_rows(columns: Sequence[str], rows: Iterable[Row], form: RowFormat | None, out: Path | None) -> None:
+    if out is None:
+        write_rows(columns, rows, form or RowFormat.TABLE, sys.stdout)
+    else:
+        with open(out, "w", encoding="utf-8", newline="") as stream:
+            write_rows(columns, rows, form or _BY_SUFFIX.get(out.suffix, RowFormat.TABLE), stream)
 
 
 def _is_warehouse(out: Path, db: Path) -> bool:
@@ -52,7 +61,7 @@ def _is_warehouse(out: Path, db: Path) -> bool:
     return is_same or os.path.realpath(out) == os.path.realpath(db) + ".wal"
 
 
-def _query_text(query: str) -> str:
+def query_text(query: str) -> str:
     import webencodings
 
     if query == "-":

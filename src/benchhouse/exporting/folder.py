@@ -84,6 +84,10 @@ class Folder:
         found = self.fs.get_file_info(pyarrow.fs.FileSelector(self.root, recursive=True, allow_not_found=True))
         return {each.path[len(self.root) + 1 :]: each.size for each in found if each.is_file}
 
+    def lacks(self, parts: Iterable[Part]) -> list[Part]:
+        sizes = self.sizes()
+        return [part for part in parts if sizes.get(part.path) != part.bytes]
+
     def flush(self, *paths: str) -> None:
         for path in paths if self.is_local else ():
             descriptor = os.open(f"{self.root}/{path}", os.O_RDONLY)
@@ -113,8 +117,7 @@ class Export:
             export = cls(folder)
             if not export.exists:
                 raise BenchError(f"{folder.name} is not an export: it has no {MANIFEST}. `bench export` makes one.")
-            export.require_whole()
-        return export
+            return export.require_whole()
 
     @property
     def size(self) -> int:
@@ -123,13 +126,13 @@ class Export:
     def of(self, table: str) -> list[Part]:
         return [part for part in self.parts if part.table == table]
 
-    def require_whole(self) -> None:
-        sizes = self.folder.sizes()
-        if damaged := [part for part in self.parts if sizes.get(part.path) != part.bytes]:
+    def require_whole(self) -> Export:
+        if damaged := self.folder.lacks(self.parts):
             raise BenchError(
                 f"{self.folder.name}/{damaged[0].path} is missing or has the wrong size.\n"
-                "  If the export was being written or copied, try again. Otherwise write it anew with --replace."
+                "  If the export was being written or copied, try again. Otherwise export anew with --replace."
             )
+        return self
 
     def commit(self, parts: Sequence[Part], origin: int | None = None) -> bool:
         """Make these the export's files in one step, then delete all others. Says whether anything changed."""
@@ -146,6 +149,11 @@ class Export:
             # Only a local folder has a lock.
             if self._manifest_text() != self._text:
                 raise BenchError(f"Another process wrote to {folder.name} meanwhile. Run the command again.")
+            if absent := folder.lacks(parts):
+                raise BenchError(
+                    f"{folder.name}/{absent[0].path} was written but is not there. The export was not modified.\n"
+                    "  On a cluster, every machine must see the same folder."
+                )
             folder.fs.move(f"{folder.root}/{staged}", f"{folder.root}/{MANIFEST}")
             folder.flush(".")
         if is_news or folder.is_local:

@@ -16,7 +16,7 @@ from duckdb import DuckDBPyConnection
 from ..inputs.times import now
 from ..project import Project
 from ..warehouse import access
-from ..warehouse.connection import identifier
+from ..warehouse.connection import ALIAS, identifier
 from .folder import Export, Folder, Part
 
 SAMPLES, RESULTS, KEYS = "stored_samples", "stored_results", "export_keys"
@@ -50,11 +50,15 @@ def expose(con: DuckDBPyConnection, folder: Folder, parts: Collection[Part]) -> 
     """Show the export's `stored_x` as `their_x`, with this version's columns, and start an empty `export_keys`."""
     con.execute(f"CREATE OR REPLACE TEMP TABLE {KEYS} (name VARCHAR, key BIGINT, stamp BIGINT, path VARCHAR)")
     for table in [*tables(con), KEYS]:
-        rows = f"FROM {identifier(table)} LIMIT 0"
-        if paths := [part.path for part in parts if part.table == table]:
-            con.register(f"files_of_{table}", folder.read(paths))
-            rows = f"({rows}) UNION ALL BY NAME FROM files_of_{table}"
-        con.execute(f"CREATE OR REPLACE TEMP VIEW {identifier('their_' + table.partition('_')[2])} AS {rows}")
+        show(con, folder, parts, table, "their_" + table.partition("_")[2])
+
+
+def show(con: DuckDBPyConnection, folder: Folder, parts: Collection[Part], table: str, view: str) -> None:
+    rows = f"FROM {'temp' if table == KEYS else ALIAS}.{identifier(table)} LIMIT 0"
+    if paths := [part.path for part in parts if part.table == table]:
+        con.register(f"files_of_{view}", folder.read(paths))
+        rows = f"({rows}) UNION ALL BY NAME FROM {identifier(f'files_of_{view}')}"
+    con.execute(f"CREATE OR REPLACE TEMP VIEW {identifier(view)} AS {rows}")
 
 
 @contextmanager
@@ -66,6 +70,12 @@ def opened(export: Export, project: Project) -> Iterator[DuckDBPyConnection]:
             if table not in (*BULK, "stored_definitions") and export.of(table):
                 draft.con.execute(f"DELETE FROM {table}; INSERT INTO {table} FROM their_{table.partition('_')[2]}")
         yield draft.con
+
+
+def rows_of(con: DuckDBPyConnection, table: str, column: str, keys: list[int]) -> str:
+    """A query for the rows with these keys. It holds until the next call."""
+    con.execute("CREATE OR REPLACE TEMP TABLE listed_keys AS SELECT unnest(CAST(? AS BIGINT[]))", [keys])
+    return f"FROM {table} WHERE {column} IN (FROM listed_keys)"
 
 
 def write_query(con: DuckDBPyConnection, folder: Folder, name: str, query: str, digest: str | None = None) -> Part:

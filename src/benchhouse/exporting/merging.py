@@ -16,7 +16,7 @@ from ..ingest.summary import FileOutcome, LoadProblem, LoadSummary
 from ..inputs.times import now
 from ..project import Project
 from ..selectors import select
-from ..warehouse import catalog
+from ..warehouse import catalog, memory
 from ..warehouse.view_files import USER, ViewFile
 from . import layout
 from .folder import Export, Folder, explained
@@ -37,9 +37,11 @@ def origin(project: Project, folder: Folder) -> int:
     return content_id(str(project.db.resolve()), folder.root)
 
 
-def match_files(con: DuckDBPyConnection, registry: int, force: bool = False) -> None:
+def match_files(con: DuckDBPyConnection, export: Export, registry: int, force: bool = False) -> None:
     con.execute("SET VARIABLE registry = ?", [registry])
     con.execute("SET VARIABLE forced_at = CAST(? AS TIMESTAMP)", [now() if force else None])
+    layout.run_step(con, "list_both")
+    _expose_samples(con, export, "SELECT content_id FROM lone_readings WHERE theirs")
     layout.run_step(con, "match_files")
 
 
@@ -58,12 +60,15 @@ def merge(
         layout.expose(con, export.folder, export.parts)
         con.execute("SET VARIABLE whole = ?", [chosen is None])
         con.execute("CREATE OR REPLACE TEMP TABLE chosen_readings AS SELECT unnest(?::BIGINT[])", [chosen or []])
-        match_files(con, registry, force)
+        match_files(con, export, registry, force)
         layout.run_step(con, "merge_facts")
         _describe_files(con, summary)
         changes = [_adopt(con, name) for name in FACTS]
         if any(changes):
-            _add_samples(con, export)
+            _expose_samples(con, export, "FROM arriving_contents")
+            memory.limit(con)
+            layout.run_step(con, "add_samples")
+            memory.lift(con)
             _work_out_runs(con, summary)
         layout.run_step(con, "merge_baselines")
         changes += [_adopt(con, name) for name in (*DECISIONS, "baselines")]
@@ -102,10 +107,7 @@ def _chosen_readings(export: Export, project: Project, choice: Choice) -> list[i
     except ReadError as error:
         raise BenchError(f"--since: {error}. Give a date, or a span such as 2w.") from None
     with layout.opened(export, project) as con:
-        if export.of(layout.RESULTS):
-            con.execute(
-                f"DROP TABLE {layout.RESULTS}; CREATE TEMP VIEW {layout.RESULTS} AS FROM files_of_{layout.RESULTS}"
-            )
+        con.execute(f"CREATE TEMP VIEW {layout.RESULTS} AS FROM their_results")  # It hides the empty table.
         runs = " UNION ".join(f"({select(con, project, each).runs})" for each in choice.selectors)
         rows = con.execute(
             f"""SELECT DISTINCT reading_id FROM stored_run_readings JOIN stored_runs USING (run_id)
@@ -126,15 +128,14 @@ def _adopt(con: DuckDBPyConnection, name: str) -> bool:
     return True
 
 
-def _add_samples(con: DuckDBPyConnection, export: Export) -> None:
-    """Only the files that hold something new are read."""
+def _expose_samples(con: DuckDBPyConnection, export: Export, contents: str) -> None:
+    """Show as `needed_samples` only those of the export's files that hold some of these contents."""
     found = con.execute(
-        "SELECT DISTINCT path FROM their_keys WHERE name = ? AND key IN (FROM arriving_contents)", [layout.SAMPLES]
+        f"SELECT DISTINCT path FROM their_keys WHERE name = ? AND key IN ({contents})", [layout.SAMPLES]
     )
     needed = {path for (path,) in found.fetchall()}
-    if paths := [part.path for part in export.of(layout.SAMPLES) if part.path in needed]:
-        con.register("arriving_samples", export.folder.read(paths))
-        layout.run_step(con, "add_samples")
+    parts = [part for part in export.of(layout.SAMPLES) if part.path in needed]
+    layout.show(con, export.folder, parts, layout.SAMPLES, "needed_samples")
 
 
 def _work_out_runs(con: DuckDBPyConnection, summary: LoadSummary) -> None:

@@ -63,7 +63,7 @@ def _current(project: Project) -> Iterator[DuckDBPyConnection]:
 
 
 def _refuse_losing(con: DuckDBPyConnection, project: Project, target: Export) -> None:
-    merging.match_files(con, Registry(project).fingerprint)
+    merging.match_files(con, target, Registry(project).fingerprint)
     [(files, example)] = con.execute(
         """SELECT count(DISTINCT file_id), min(path)
            FROM standing_readings ANTI JOIN stored_readings USING (reading_id) JOIN their_files USING (file_id)
@@ -88,8 +88,7 @@ def _write_bulk(con: DuckDBPyConnection, target: Export, reusable: Collection[Pa
         paths = [part.path for part in kept]
         con.execute(f"INSERT INTO {layout.KEYS} FROM their_keys WHERE path IN (SELECT unnest(?::VARCHAR[]))", [paths])
         for keys in layout.missing_keys(con, table):
-            con.execute("CREATE OR REPLACE TEMP TABLE part_keys AS SELECT unnest(?::BIGINT[])", [keys])
-            kept.append(layout.write_bulk(con, target.folder, table, f"FROM {table} WHERE {key} IN (FROM part_keys)"))
+            kept.append(layout.write_bulk(con, target.folder, table, layout.rows_of(con, table, key, keys)))
             layout.note_keys(con, kept[-1], keys)
         parts += kept
     return parts

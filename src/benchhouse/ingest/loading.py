@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ from .summary import FileOutcome, LoadSummary, describe_files, describe_runs, pr
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+    from ..history.git import Repository
     from .parallel import Progress
 
 
@@ -50,16 +52,7 @@ def load(
     means that nothing is. Raises `BenchError` when nothing can be done.
     """
     project = Project.find(db)
-    registry = Registry(project)
-    if loader:
-        registry.named(loader)
-    if git:
-        from ..history import ancestry
-        from ..history.git import Repository
-
-        repository = Repository(git)
-        commit = commit and repository.pinned(commit)
-    given = Given(loader, run, commit, branch, _given_time(time, project), dict(labels or {}))
+    registry, given, repository = prepare(project, Given(loader, run, commit, branch), time, labels, git)
     named = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     with ExitStack() as cleanup:
         entries, exports = logs_and_exports(named, project, cleanup)
@@ -80,14 +73,31 @@ def load(
                     from ..exporting.merging import Choice, merge
 
                     merge(draft.con, project, export, registry.fingerprint, summary, Choice(selectors, since), force)
-                if git:
+                if repository:
+                    from ..history import ancestry
+
                     ancestry.record(draft.con, repository, summary)
                 refused = strict and any(each.severity == "error" for each in summary.problems)
                 draft.keep = not refused and (summary.written or (draft.upgraded and draft.existed))
                 summary.written = draft.keep and not dry_run
     if not dry_run and summary.count("skipped") == len(summary.files):
-        raise BenchError(_nothing_recognised(named, summary))
+        raise BenchError(nothing_recognised(named, summary))
     return summary
+
+
+def prepare(
+    project: Project, given: Given, time: datetime | str | None, labels: Mapping[str, str] | None, git: StrPath | None
+) -> tuple[Registry, Given, Repository | None]:
+    """Check a load's options, and put them as they are stored."""
+    registry, repository = Registry(project), None
+    if given.loader:
+        registry.named(given.loader)
+    if git:
+        from ..history.git import Repository
+
+        repository = Repository(git)
+        given = replace(given, commit=given.commit and repository.pinned(given.commit))
+    return registry, replace(given, time=_given_time(time, project), labels=dict(labels or {})), repository
 
 
 def ingest(
@@ -109,7 +119,7 @@ def ingest(
     if preview:  # Look again at what was passed over, to say why.
         known = {path: [each for each in known[path] if each.outcome == "loaded"] for path in known}
     tasks, untouched = triage(entries, known, registry.fingerprint, force)
-    summary = _summary_of(untouched)
+    summary = summary_of(untouched)
     store.begin(con)
     reader = Reader(registry, given, project.zone, force)
     read_all(reader, project, tasks, lambda tables: store.add_batch(con, tables), progress)
@@ -129,10 +139,10 @@ def _if_untouched(project: Project, entries: Sequence[Entry], registry: Registry
         if con is None:
             return None
         tasks, untouched = triage(entries, known_files(con), registry.fingerprint, force=False)
-    return None if tasks else _summary_of(untouched)
+    return None if tasks else summary_of(untouched)
 
 
-def _summary_of(untouched: list[tuple[Entry, Known]]) -> LoadSummary:
+def summary_of(untouched: list[tuple[Entry, Known]]) -> LoadSummary:
     skipped, unchanged = ("skipped", "passed over before, and untouched since"), ("unchanged", None)
     return LoadSummary(
         [FileOutcome(entry.path, *(skipped if known.outcome == "skipped" else unchanged)) for entry, known in untouched]
@@ -148,7 +158,7 @@ def _given_time(time: datetime | str | None, project: Project) -> str | None:
         raise BenchError(f"--time: {error}.") from None
 
 
-def _nothing_recognised(paths: list[StrPath], summary: LoadSummary) -> str:
+def nothing_recognised(paths: list[StrPath], summary: LoadSummary) -> str:
     where = ", ".join(map(str, paths[:3])) + (", ..." if len(paths) > 3 else "")
     if not summary.files:
         return f"{where}: there are no files to load."

@@ -10,6 +10,8 @@ from ..warehouse import memory
 from ..warehouse.catalog import installed_sql
 from .batch import Tables
 
+# The tables of `begin` that `add_batch` fills. Those of several connections can be put together.
+GATHERED = ("new_files", "new_readings", "new_problems", "new_cases", "new_pairs", "suppliers")
 # After `arrange`: the runs that a later load adds to.
 EXTENDED_RUNS = """SELECT run_id FROM executions GROUP BY run_id HAVING min(loaded_at) < max(loaded_at)
                    INTERSECT FROM changed_runs"""
@@ -56,12 +58,17 @@ def finish(con: DuckDBPyConnection, loaded_at: datetime, force: bool = False) ->
     arrange(con, loaded_at, force)
     check_named_runs(con)
     if con.execute("FROM unused_contents LIMIT 1").fetchall():
-        con.execute(
-            """DELETE FROM stored_samples WHERE content_id IN (FROM unused_contents);
-               DELETE FROM stored_series WHERE series_id NOT IN (SELECT series_id FROM stored_samples);
-               DELETE FROM stored_fields WHERE field_id NOT IN (SELECT field_id FROM stored_samples)"""
-        )
+        con.execute("DELETE FROM stored_samples WHERE content_id IN (FROM unused_contents)")
+        drop_unused(con, "stored_samples")
     _store_results(con)
+
+
+def drop_unused(con: DuckDBPyConnection, samples: str) -> None:
+    """Delete the series and fields that no row of this table refers to."""
+    con.execute(
+        f"""DELETE FROM stored_series WHERE series_id NOT IN (SELECT series_id FROM {samples});
+            DELETE FROM stored_fields WHERE field_id NOT IN (SELECT field_id FROM {samples})"""
+    )
 
 
 def arrange(con: DuckDBPyConnection, loaded_at: datetime, force: bool) -> None:

@@ -129,11 +129,11 @@ def _draft(project: Project, path: Path, incoming: int, own_views: bool) -> Iter
             upgraded = True
         upgraded |= rules.sync(con, project)
         if own_views and not catalog.own_are_current(con, project):
-            upgraded |= _try_own_views(con, project)
+            upgraded |= try_own_views(con, project)
         yield Draft(con, existed, upgraded)
 
 
-def _try_own_views(con: duckdb.DuckDBPyConnection, project: Project) -> bool:
+def try_own_views(con: duckdb.DuckDBPyConnection, project: Project) -> bool:
     """In a transaction of their own, since a fault in them must not hold up the write."""
     con.execute("COMMIT; BEGIN")
     try:

@@ -1,5 +1,5 @@
--- Copies the samples that the warehouse lacks, from a view of the files that hold them, and what they refer to.
-INSERT INTO stored_samples FROM arriving_samples SEMI JOIN arriving_contents USING (content_id);
+-- Copies the samples that the warehouse lacks, and what they refer to.
+INSERT INTO stored_samples FROM needed_samples SEMI JOIN arriving_contents USING (content_id);
 
 CREATE OR REPLACE TEMP TABLE arriving_pairs AS
 SELECT DISTINCT series_id, field_id FROM stored_samples SEMI JOIN arriving_contents USING (content_id);

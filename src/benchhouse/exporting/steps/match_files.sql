@@ -1,33 +1,13 @@
--- Finds the files that a warehouse and an export both tell of, and which side's version stands.
--- It changes no table. Expects the variables registry and forced_at.
-
-CREATE OR REPLACE TEMP TABLE both_readings AS
-SELECT *, false AS theirs FROM stored_readings UNION ALL SELECT *, true FROM their_readings;
-
-CREATE OR REPLACE TEMP TABLE both_files AS
-SELECT *, false AS theirs FROM stored_files UNION ALL SELECT *, true FROM their_files;
-
--- --force brings back what was removed only here.
-UPDATE both_files SET forced_at = getvariable('forced_at')
-WHERE theirs AND getvariable('forced_at') IS NOT NULL AND file_id IN (
-    SELECT file_id FROM both_readings WHERE removed_at IS NOT NULL GROUP BY file_id HAVING NOT bool_or(theirs)
-);
+-- After list_both: finds the files that both sides tell of, and whose version stands. It changes no stored table.
+-- Expects the variable registry, and needed_samples for the export's lone readings.
 
 -- Two warehouses can each have read a log while it grew. Hashes cannot show that, so the samples must.
-CREATE OR REPLACE TEMP TABLE lone_readings AS
-SELECT r.*, f.path, f.length, f.lines, (r.occasion, r.commit_sha, r.given_commit, r.given_run, r.given_labels) AS setting
-FROM both_readings AS r
-JOIN (
-    FROM (FROM both_files WHERE outcome = 'loaded' QUALIFY count(*) OVER (PARTITION BY file_id) = 1)
-    QUALIFY count(DISTINCT theirs) OVER (PARTITION BY path) = 2
-) AS f USING (theirs, file_id)
-QUALIFY count(DISTINCT theirs) OVER (PARTITION BY f.path, setting) = 2;
-
 CREATE OR REPLACE TEMP TABLE grown AS
 WITH numbers AS MATERIALIZED (
-    SELECT theirs, file_id, path, length, lines, (loader, ordinal, setting, position, series_id, raw_value, line) AS number,
-        position
-    FROM (SELECT *, false AS theirs FROM stored_samples UNION ALL SELECT *, true FROM their_samples)
+    SELECT
+        theirs, file_id, path, length, lines, position,
+        (loader, ordinal, setting, position, series_id, raw_value, line) AS number
+    FROM (SELECT *, false AS theirs FROM stored_samples UNION ALL SELECT *, true FROM needed_samples)
     JOIN lone_readings USING (theirs, content_id)
 ),
 alike AS (
@@ -70,7 +50,7 @@ QUALIFY row_number() OVER (PARTITION BY a.theirs, a.file_id ORDER BY b.strength 
 
 -- The reading that stands for each one of a beaten file: that of the same execution, else that in the same place.
 CREATE OR REPLACE TEMP TABLE heirs AS
-WITH old AS (SELECT r.*, b.winner_id, b.same_loaders FROM both_readings AS r JOIN beaten AS b USING (theirs, file_id)),
+WITH old AS (SELECT r.*, b.winner_id FROM both_readings AS r JOIN beaten AS b USING (theirs, file_id)),
 by_key AS (
     SELECT o.theirs, o.reading_id, n.reading_id AS heir_id
     FROM old AS o
@@ -84,7 +64,7 @@ by_place AS (
         ON n.theirs <> o.theirs AND n.file_id = o.winner_id AND n.loader = o.loader AND n.ordinal = o.ordinal
     WHERE (o.theirs, n.reading_id) NOT IN (SELECT (theirs, heir_id) FROM by_key)
 )
-SELECT theirs, reading_id, heir_id, execution_key, occasion, removed_at, same_loaders
+SELECT theirs, reading_id, heir_id, execution_key, occasion, removed_at
 FROM (FROM by_key UNION ALL FROM by_place)
 JOIN old USING (theirs, reading_id);
 

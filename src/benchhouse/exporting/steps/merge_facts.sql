@@ -32,6 +32,13 @@ FROM (
 ) AS moved
 WHERE r.execution_key = moved.old_key AND r.occasion = moved.occasion;
 
+-- So does a copy of a file that was forced to another commit, name or time.
+UPDATE standing_readings AS r SET occasion = n.occasion, evidence = n.evidence
+FROM heirs AS h, both_readings AS n, both_files AS f
+WHERE n.reading_id = h.heir_id AND n.theirs <> h.theirs AND f.file_id = n.file_id AND f.theirs = n.theirs
+    AND f.forced_at IS NOT NULL AND n.evidence = 3 AND r.evidence > 2
+    AND r.execution_key = n.execution_key AND r.occasion = h.occasion;
+
 CREATE OR REPLACE TEMP TABLE standing_files AS
 WITH whole AS (
     SELECT file_id
