@@ -216,6 +216,14 @@ def test_levels_of_a_real_history_are_medians_up_to_the_neighbouring_steps(house
             assert after == pytest.approx(statistics.median(values[at:end][:16]))
 
 
+def test_another_tools_runs_without_a_branch_are_no_missed_points(house):
+    load(house, {"daily": levels((1, 10)), "gone": levels((1, 6))})
+    for index in range(7, 30):
+        house.write(f"go/{day(index):%Y-%m-%d}.txt", f"goos: linux\nBenchmarkParse 100 {index} ns/op\nPASS\n")
+    house.load("go")
+    assert house.rows("SELECT benchmark, missed, newest_run_at FROM stale_series") == [("gone", 4, day(9))]
+
+
 def test_a_green_job_that_sends_no_numbers_leaves_its_series_stale(house):
     for index in range(7):
         measured = [{"name": "t", "fullname": "t", "stats": {"median": 1.0, "rounds": 5}}] if index < 5 else []

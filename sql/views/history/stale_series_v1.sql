@@ -2,13 +2,27 @@
 -- The branch must have advanced twice as far as it ever did between the last 20 points of the series, so a nightly
 -- job is not stale beside one that runs on every commit. A series needs 3 points to show its rhythm.
 -- grain: series_id, branch, machine
-WITH strides AS (
+WITH lanes AS (
+    -- Runs with no branch may be of unrelated projects, so there each format counts as a branch of its own.
+    SELECT t.*, CASE WHEN t.branch IS NULL THEN r.loader ELSE '' END AS lane
+    FROM timeline_v1 AS t
+    JOIN runs_v1 AS r ON r.run_id = t.run_id
+),
+placed AS (
     SELECT
         *,
+        dense_rank() OVER (PARTITION BY branch, lane ORDER BY position DESC) - 1 AS missed,
+        max(started_at) OVER (PARTITION BY branch, lane) AS newest_run_at
+    FROM lanes
+),
+strides AS (
+    SELECT
+        p.*,
         row_number() OVER newest_first AS age,
-        position - lead(position) OVER newest_first AS stride
-    FROM history_points_v1
-    WINDOW newest_first AS (PARTITION BY series_id, track ORDER BY position DESC)
+        CASE WHEN lead(t.lane) OVER newest_first = t.lane THEN lead(t.missed) OVER newest_first - t.missed END AS stride
+    FROM history_points_v1 AS p
+    JOIN placed AS t ON t.sequence = p.sequence
+    WINDOW newest_first AS (PARTITION BY p.series_id, p.track ORDER BY p.position DESC)
 ),
 histories AS (
     SELECT
@@ -19,13 +33,6 @@ histories AS (
         max(CASE WHEN age < 20 THEN stride END) AS longest_stride
     FROM strides
     GROUP BY series_id, track
-),
-placed AS (
-    SELECT
-        *,
-        max(position) OVER (PARTITION BY branch) - position AS missed,
-        max(started_at) OVER (PARTITION BY branch) AS newest_run_at
-    FROM timeline_v1
 )
 SELECT
     h.series_id,                       -- The series.
