@@ -162,3 +162,14 @@ def test_names_and_reasons_stay_text(house):
     markdown = house.bench("changes", "--all", "--format", "markdown").stdout
     assert "&lt;b&gt;\\|it's" in markdown and "\\*so\\*" in markdown
     assert "\x1b" not in house.bench("changes", "--all").stdout
+
+
+def test_an_edit_of_bench_toml_holds_before_the_next_load(house):
+    load(house, {"score": levels((10, 10), (15, 10))})
+    house.write("bench.toml", '[[metrics]]\nbenchmark = "score"\nbetter = "higher"\n')
+    assert house.bench("changes", "--fail-on-regression").returncode == 0
+    assert "improved" in house.render("history")
+    assert house.rows("SELECT verdict FROM change_points") == [("improved",)]
+    assert not benchhouse.status(db=house.db, check=False).is_current
+    house.load()
+    assert benchhouse.status(db=house.db, check=False).is_current

@@ -38,6 +38,7 @@ def read(project: Project) -> Iterator[duckdb.DuckDBPyConnection]:
     locks.refuse_own_holder(project.db)
     with _readable(project), connect(project.db, read_only=True) as con:
         is_older = bool(migrations.pending(con, project.db))
+        rules.follow(con, project)
         try:
             yield con
         except (BenchError, duckdb.CatalogException, duckdb.BinderException) as error:

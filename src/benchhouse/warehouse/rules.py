@@ -4,7 +4,9 @@ from duckdb import DuckDBPyConnection
 
 from ..errors import BenchError
 from ..project import Kinds, Project
+from .connection import ALIAS
 
+_STORED = f"{ALIAS}.main.stored_rules"
 _KEYS: Kinds = {"benchmark": str, "metric": str, "better": str, "threshold": (int, float)}
 _GLOB_TO_LIKE = str.maketrans({"!": "!!", "%": "!%", "_": "!_", "*": "%", "?": "_"})
 
@@ -20,16 +22,27 @@ def is_current(con: DuckDBPyConnection, project: Project) -> bool:
     """Without a bench.toml the stored rules stay, so a load from elsewhere cannot drop them."""
     if not project.config_path.is_file():
         return True
-    return con.execute("FROM stored_rules ORDER BY position").fetchall() == _configured(project)
+    return con.execute(f"FROM {_STORED} ORDER BY position").fetchall() == _configured(project)
+
+
+def follow(con: DuckDBPyConnection, project: Project) -> None:
+    """Let a reader see the rules as bench.toml has them now: a temporary table hides the stored one from the views."""
+    if not is_current(con, project):
+        con.execute(f"CREATE TEMP TABLE stored_rules AS FROM {_STORED} LIMIT 0")
+        _insert(con, project)
 
 
 def sync(con: DuckDBPyConnection, project: Project) -> bool:
     if is_current(con, project):
         return False
     con.execute("DELETE FROM stored_rules")
+    _insert(con, project)
+    return True
+
+
+def _insert(con: DuckDBPyConnection, project: Project) -> None:
     for rule in _configured(project):
         con.execute("INSERT INTO stored_rules VALUES (?, ?, ?, ?, ?)", rule)
-    return True
 
 
 def _configured(project: Project) -> list[Rule]:
