@@ -34,7 +34,7 @@ def timed(command, cwd):
 
 
 def side_by_side(commands, cwd, repeats, before=lambda: None):
-    """The fastest run of each command. They take turns, so that a busy moment slows all of them."""
+    """The fastest run of each command. They take turns, so that all meet the same conditions."""
     rounds = []
     for _ in range(repeats):
         before()

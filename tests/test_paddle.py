@@ -148,6 +148,6 @@ def test_a_log_filtered_down_to_its_changes_still_fills_the_buckets(house):
 def test_the_2020_layout_names_only_the_operator(house):
     lines = block("abs", (1, 1), (1, 1)) + block("abs", (1, 2), (1, 2))
     lines[-1] = lines[-1].replace("128", "256")
-    load(house, [line.replace("0 (develop", "0% (develop").replace("[check", "[/work/tools/check") for line in lines])
+    load(house, [line.replace("0 (develop", "0% (develop").replace("[check", "[/paddle/tools/check") for line in lines])
     assert buckets(house) == {"within_1%": 1, "increase_above_10%": 1}
     assert house.value("SELECT count(*) FROM results WHERE metric = 'gpu_time'") == 2

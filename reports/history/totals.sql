@@ -3,7 +3,6 @@ SELECT
     (SELECT count(*) FROM history_list WHERE points > 1) AS drawable,
     (SELECT coalesce(max(points), 0) FROM history_list) AS longest,
     (SELECT max(started_at) FROM history_list) AS newest,
-    (SELECT count(*) FROM history_tracks) AS tracks,
     (SELECT count(*) FROM history_steps) AS steps,
     (SELECT count(*) FROM history_steps WHERE is_open_regression) AS regressions,
     (SELECT count(*) FROM history_drifts WHERE verdict = 'regressed' AND is_open) AS drifting,

@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from .project import Project, StrPath
+from .rendering.tables import as_records, fetch
 from .warehouse import access, integrity
 
 
@@ -59,8 +60,7 @@ def status(*, db: StrPath | None = None, check: bool = True) -> Status:
     """Describe a warehouse, as `bench status` does. `check` reads every view, which takes long on a large one."""
     project = Project.find(db)
     with access.read(project) as con:
-        [row] = con.execute(_FIGURES).fetchall()
-        figures = dict(zip((column[0] for column in con.description), row, strict=True))
+        [figures] = as_records(*fetch(con.execute(_FIGURES)))
         loaders = con.execute("SELECT loader, count(*) FROM stored_runs GROUP BY loader ORDER BY 2 DESC, 1").fetchall()
         return Status(
             path=project.db,

@@ -12,7 +12,7 @@ import duckdb
 from .errors import BenchError, suggest
 from .project import Project, StrPath
 from .warehouse import access
-from .warehouse.connection import one_line as one_line
+from .warehouse.connection import one_line
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -5,10 +5,10 @@ import re
 import duckdb
 import pytest
 
-from benchhouse.warehouse import catalog, definitions, reference
+from benchhouse.warehouse import definitions, reference, view_files
 from support import ROOT
 
-FILES = catalog.built_in_files()
+FILES = view_files.built_in_files()
 ALIASES = {name.rpartition("_v")[0] for name in FILES}
 
 

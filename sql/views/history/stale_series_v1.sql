@@ -19,7 +19,8 @@ strides AS (
     SELECT
         p.*,
         row_number() OVER newest_first AS age,
-        CASE WHEN lead(t.lane) OVER newest_first = t.lane THEN lead(t.missed) OVER newest_first - t.missed END AS stride
+        CASE WHEN t.lane = (lead(t.lane) OVER newest_first) THEN (lead(t.missed) OVER newest_first) - t.missed END
+            AS stride
     FROM history_points_v1 AS p
     JOIN placed AS t ON t.sequence = p.sequence
     WINDOW newest_first AS (PARTITION BY p.series_id, p.track ORDER BY p.position DESC)

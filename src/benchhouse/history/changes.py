@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from datetime import datetime
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
 from ..errors import BenchError, ReadError
 from ..project import Project, StrPath
-from ..rendering.tables import fetch
+from ..rendering.tables import Record, as_records, fetch
 from ..selectors import select
 from ..warehouse import access
 from ..warehouse.catalog import installed_sql
@@ -20,8 +20,6 @@ from .scope import Scope, moment
 
 if TYPE_CHECKING:
     import pyarrow as pa
-
-Record = dict[str, Any]
 
 
 def changes(
@@ -132,8 +130,7 @@ class Review:
         return self._scope if self._include_decided else f"{self._scope} AND NOT muted"
 
     def _records(self, query: str) -> list[Record]:
-        columns, rows = fetch(self._con.execute(query))
-        return [dict(zip(columns, row, strict=True)) for row in rows]
+        return as_records(*fetch(self._con.execute(query)))
 
 
 def _recent_runs(con: DuckDBPyConnection, project: Project, since: datetime | str | None) -> str:

@@ -1,15 +1,15 @@
 """`bench changes` for people: a table for each commit range, then drift, then the series that went quiet."""
 
 import json
-import re
 from collections.abc import Iterator, Sized
 from itertools import groupby
 from typing import NamedTuple
 
 from ..rendering import numbers
 from ..rendering.escape import for_markdown, for_terminal
-from ..rendering.tables import lay_out
-from .changes import Record, Review
+from ..rendering.numbers import short_commit
+from ..rendering.tables import Record, lay_out
+from .changes import Review
 
 _LISTED = 20
 _NUMBERS = ("before", "after", "change", "points", "missed")
@@ -72,11 +72,16 @@ def _note(change: Record) -> str:
 
 
 def _range(change: Record, subjects: dict[str, str]) -> str:
-    old, new = change["previous_commit_sha"], change["commit_sha"]
-    where = f"{_short(old)}..{_short(new)}" if old and new else _short(new) if new else f"Run {change['run_id']}"
+    old, new = _ends(change)
+    where = f"{old}..{new}" if old and new else new or f"Run {change['run_id']}"
     branch = f" on {change['branch']}" if change["branch"] else ""
-    subject = f": {subjects[new]}" if subjects.get(new) else ""
-    return f"{where}{branch}, measured {change['started_at']:%Y-%m-%d %H:%M}{subject}"
+    heading = f"{where}{branch}, measured {change['started_at']:%Y-%m-%d %H:%M}"
+    subject = subjects.get(change["commit_sha"])
+    return f"{heading}: {subject}" if subject else heading
+
+
+def _ends(change: Record) -> tuple[str, str]:
+    return short_commit(change["previous_commit_sha"]), short_commit(change["commit_sha"])
 
 
 def _causes(changes: list[Record], subjects: dict[str, str]) -> Iterator[str]:
@@ -84,15 +89,12 @@ def _causes(changes: list[Record], subjects: dict[str, str]) -> Iterator[str]:
         yield f"Also changed here: {labels}"
     untested = (changes[0]["untested_commits"] or "").split()
     for sha in untested[:_LISTED]:
-        yield f"Untested: {_short(sha)} {subjects[sha]}"
+        yield f"Untested: {short_commit(sha)} {subjects[sha]}"
     yield from _rest(untested, "--format csv")
     if untested:
-        yield f"git bisect start {_short(changes[0]['commit_sha'])} {_short(changes[0]['previous_commit_sha'])}"
+        old, new = _ends(changes[0])
+        yield f"git bisect start {new} {old}"
 
 
 def _rest(items: Sized, way: str) -> list[str]:
     return [f"And {len(items) - _LISTED:,} more: {way} lists them all"] if len(items) > _LISTED else []
-
-
-def _short(commit: str) -> str:
-    return commit[:10] if re.fullmatch(r"[0-9a-f]{32,}", commit) else commit

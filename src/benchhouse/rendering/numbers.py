@@ -1,6 +1,7 @@
 """Numbers for people: enough digits that nothing real prints as zero, in a unit that suits their size."""
 
 import math
+import re
 
 _DECIMAL = ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k"), (1.0, ""))
 _SCALES = {
@@ -47,6 +48,11 @@ def times(ratio: float | None) -> str:
 
 def p_value(p: float | None) -> str:
     return "" if p is None else "p<0.001" if p < 0.001 else f"p={p:.3f}"
+
+
+def short_commit(commit: str | None) -> str:
+    """The start of a full hash. A tag or a short hash stays whole."""
+    return commit[:10] if commit and re.fullmatch(r"[0-9a-fA-F]{32,}", commit) else commit or ""
 
 
 def counted(number: int, noun: str) -> str:

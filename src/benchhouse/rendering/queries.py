@@ -11,13 +11,11 @@ from typing import Any
 import duckdb
 
 from ..errors import BenchError
-from ..querying import one_line
+from ..warehouse.connection import error_line, one_line
 from . import tables
-
-Record = dict[str, Any]
+from .tables import Record
 
 BUILT_IN = Path(str(files("benchhouse.reports")))
-_ERROR_LINE = re.compile(r"\n\nLINE (\d+):")
 _COMMENT = re.compile(r"--[^\n]*")
 _NAMED = re.compile(r"\b(\w+_v\d+)\b|\b(?:from|join)\s+(\w+)\b(?<!\d)")
 
@@ -44,13 +42,13 @@ class Query(Sequence[Record]):
             columns, rows = tables.fetch(self.con.execute(self.sql))
             return columns, list(rows)
         except duckdb.Error as error:
-            line = _ERROR_LINE.search(str(error))
-            raise BenchError(f"{self.path}{':' + line[1] if line else ''}: {one_line(error)}") from None
+            line = error_line(error)
+            where = f"{self.path}:{line}" if line else self.path
+            raise BenchError(f"{where}: {one_line(error)}") from None
 
     @cached_property
     def records(self) -> list[Record]:
-        columns, rows = self.table
-        return [dict(zip(columns, row, strict=True)) for row in rows]
+        return tables.as_records(*self.table)
 
     def by(self, *columns: str) -> dict[Any, list[Record]]:
         """The rows for each value of a column, or of several as a tuple, in the query's order."""

@@ -24,7 +24,8 @@ from ..selectors import select_on_each_machine
 from ..warehouse import access
 from . import tables
 from .escape import for_page
-from .queries import BUILT_IN, Query, Record, views_behind
+from .queries import BUILT_IN, Query, views_behind
+from .tables import Record
 
 if TYPE_CHECKING:
     from .templates import Templates

@@ -14,8 +14,9 @@ from ..errors import BenchError
 from ..project import Project, StrPath
 from ..warehouse import access
 from .publishing import publish
-from .queries import BUILT_IN, Record
+from .queries import BUILT_IN
 from .report import MAIN_QUERY, SETUP, Report, ReportFormat, repeatable, report_folders, select_runs
+from .tables import Record
 from .templates import Templates, asset
 
 Pages = Iterator[tuple[str, str]]

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 Row = Sequence[Any]
+Record = dict[str, Any]
 
 _BLOCK_ROWS = 512  # Small enough to stay in the CPU cache: 10,000 takes half as long again.
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
@@ -31,6 +32,10 @@ def fetch(result: "DuckDBPyConnection") -> tuple[list[str], Iterator[Row]]:
     """The column names of an executed query, and its rows as they come."""
     batches = iter(lambda: result.fetchmany(_BLOCK_ROWS), [])
     return [column[0] for column in result.description], chain.from_iterable(batches)
+
+
+def as_records(columns: Sequence[str], rows: Iterable[Row]) -> list[Record]:
+    return [dict(zip(columns, row, strict=True)) for row in rows]
 
 
 def write_rows(columns: Sequence[str], rows: Iterable[Row], form: RowFormat, out: TextIO) -> None:

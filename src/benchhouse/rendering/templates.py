@@ -44,7 +44,7 @@ class Templates(jinja2.Environment):
             change=numbers.change,
             times=numbers.times,
             p_value=numbers.p_value,
-            commit=commit,
+            commit=numbers.short_commit,
             moment=moment,
             pairs=pairs,
             from_json=json.loads,
@@ -137,11 +137,6 @@ def html_rows(rows: Iterable[tables.Row], right: Sequence[bool]) -> Markup:
     tags = ['<td class="n">' if is_number else "<td>" for is_number in right]
     lines = ("".join([f"{tag}{_as_html(cell)}</td>" for tag, cell in zip(tags, row, strict=True)]) for row in rows)
     return Markup("".join([f"<tr>{line}</tr>\n" for line in lines]))
-
-
-def commit(sha: str | None) -> str:
-    """The start of a full hash. A tag or a short hash stays whole."""
-    return sha[:8] if sha and len(sha) >= 32 else sha or ""
 
 
 def moment(time: datetime | None) -> str:

@@ -14,7 +14,6 @@ from ..errors import BenchError
 from ..project import Project
 from . import view_files
 from .view_files import USER, ViewFile
-from .view_files import built_in_files as built_in_files
 
 if TYPE_CHECKING:
     from .install import Change

@@ -32,6 +32,12 @@ def one_line(error: duckdb.Error) -> str:
     return " ".join(str(error).split("\n\nLINE ")[0].split())
 
 
+def error_line(error: duckdb.Error) -> int | None:
+    """The line of the query that DuckDB points at."""
+    match = re.search(r"\n\nLINE (\d+):", str(error))
+    return int(match[1]) if match else None
+
+
 @contextmanager
 def connect(
     path: Path | None, *, read_only: bool = False, shown_as: Path | None = None, block_size: int | None = None

@@ -8,7 +8,7 @@ import duckdb
 
 from ..errors import BenchError
 from ..inputs.times import now
-from .connection import ALIAS, identifier, literal, one_line
+from .connection import ALIAS, error_line, identifier, literal, one_line
 from .definitions import Definition
 from .graph import Graph
 from .view_files import ViewFile, newest
@@ -138,8 +138,9 @@ def _create(con: duckdb.DuckDBPyConnection, name: str, definition: Definition, b
             comments |= _column_comments(con, name, definition)
         con.execute(";".join(f"COMMENT ON {target} IS {literal(text)}" for target, text in comments.items()))
     except duckdb.Error as error:
-        line = re.search(r"\n\nLINE (\d+):", str(error))
-        raise BenchError(f"{f'{definition.path}:{line[1]}' if line else definition.at()}: {one_line(error)}") from None
+        line = error_line(error)
+        where = f"{definition.path}:{line}" if line else definition.at()
+        raise BenchError(f"{where}: {one_line(error)}") from None
 
 
 def _column_comments(con: duckdb.DuckDBPyConnection, view: str, definition: Definition) -> dict[str, str]:
