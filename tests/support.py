@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 
 import benchhouse
+from benchhouse.project import Project
+from benchhouse.warehouse import access
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -49,3 +51,17 @@ class House:
         done = subprocess.run(command, cwd=self.folder, input=stdin or "", capture_output=True, text=True)
         assert "Traceback" not in done.stderr, done.stderr
         return done
+
+
+def every_view(house):
+    """The rows of every view, less what depends on when the files were checked out and loaded."""
+    with access.read(Project.find(house.db)) as con:
+        names = con.execute("SELECT name FROM stored_definitions WHERE kind = 'view'").fetchall()
+        tables = {name: con.sql(f"FROM {name}").to_arrow_table().to_pylist() for (name,) in names}
+    return {name: sorted(map(_comparable, rows)) for name, rows in tables.items()}
+
+
+def _comparable(row):
+    """Sums of doubles may differ in their last digits with the order in which rows are stored."""
+    cells = (cell for name, cell in row.items() if name not in ("loaded_at", "modified_at"))
+    return [f"{cell:.9g}" if isinstance(cell, float) else str(cell) for cell in cells]

@@ -6,26 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from benchhouse.project import Project
-from benchhouse.warehouse import access
-from support import ROOT, House
-
-# When something was loaded is the one thing that may differ.
-WALL_CLOCK = {"loaded_at", "installed_at"}
-
-
-def every_view(house):
-
-    with access.read(Project.find(house.db)) as con:
-        names = con.execute("SELECT name FROM stored_definitions WHERE kind = 'view'").fetchall()
-        tables = {name: con.sql(f"FROM {name}").to_arrow_table().to_pylist() for (name,) in names}
-    return {name: sorted(map(comparable, rows)) for name, rows in tables.items()}
-
-
-def comparable(row):
-    """Sums of doubles may differ in their last digits with the order in which rows are stored."""
-    cells = (cell for name, cell in row.items() if name not in WALL_CLOCK)
-    return [f"{cell:.9g}" if isinstance(cell, float) else str(cell) for cell in cells]
+from support import ROOT, House, every_view
 
 
 @pytest.mark.parametrize("seed", range(3))

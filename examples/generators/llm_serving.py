@@ -4,6 +4,7 @@ A decode step costs a fixed time plus a time for each sequence. Past the batch t
 """
 
 import json
+import math
 import statistics
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -37,7 +38,7 @@ def measure(rng, server, concurrency, prompts, input_len, output_len):
         "itl": [tpot * rng.lognormvariate(-0.03, 0.25) for _ in range(200)],
     }
     times["e2el"] = [first + each * (output_len - 1) for first, each in zip(times["ttft"], times["tpot"], strict=True)]
-    duration = sum(times["e2el"]) / concurrency / 1000
+    duration = math.fsum(times["e2el"]) / concurrency / 1000
     result = {
         "duration": duration,
         "completed": prompts,
@@ -108,7 +109,7 @@ def profile_log(rng, server, steps, time, pid=4242):
             "_prepare_inputs": 0.7 * rng.lognormvariate(0, 0.1),
             "Model execution": model * rng.lognormvariate(0, 0.04),
             **nested,
-            "PostProcessing execution": sum(nested.values()) + 0.2,
+            "PostProcessing execution": math.fsum(nested.values()) + 0.2,
             "StepPaddle execution": 0.25 * rng.lognormvariate(0, 0.1),
         }
         for phase, ms in phases.items():

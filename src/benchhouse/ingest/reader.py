@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from datetime import tzinfo
 from typing import NamedTuple
 
@@ -44,12 +45,12 @@ class Reader(NamedTuple):
             if task.inside is not None:
                 self._read_archive(entry, task.inside, row, batch)
                 return
-            source = Source(entry)
-            decided = plan(task, source, self.given, self.registry.fingerprint, self.force)
-            if isinstance(decided, Known):
-                batch.files.append(row._replace(file_id=decided.file_id, outcome="unchanged"))
-                return
-            row, problems = self._read_source(source, decided, row, batch)
+            with closing(Source(entry)) as source:
+                decided = plan(task, source, self.given, self.registry.fingerprint, self.force)
+                if isinstance(decided, Known):
+                    batch.files.append(row._replace(file_id=decided.file_id, outcome="unchanged"))
+                    return
+                row, problems = self._read_source(source, decided, row, batch)
         except Exception as error:
             row, problems = row._replace(outcome="failed"), [(None, _unreadable(error))]
         batch.files.append(row)

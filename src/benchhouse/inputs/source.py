@@ -115,6 +115,10 @@ class Source:
     def sha256(self) -> str:
         return self.digest.sha256
 
+    def close(self) -> None:
+        """Let go of the text. A source and its runs refer to each other, so it would wait for the garbage collector."""
+        vars(self).clear()
+
     def _decoded(self, keep_times: bool = False) -> Iterator[tuple[int, str]]:
         first = 1
         for piece in whole_lines(self.blocks()):
