@@ -74,6 +74,13 @@ def _params(benchmark: dict[str, Any]) -> dict[str, object]:
     return beside({"job": None if job == "DefaultJob" else job}, params)
 
 
+def _launches(benchmark: dict[str, Any], count: int) -> list[int | None]:
+    """The process that each value comes from. The full export lists them again, in order, as its results."""
+    measured = benchmark.get("Measurements") or ()
+    launches = [each.get("LaunchIndex") for each in measured if each.get("IterationStage") == "Result"]
+    return launches if len(launches) == count and len(set(launches)) > 1 else [None] * count
+
+
 def _add(case: Case, benchmark: dict[str, Any], lines: Lines) -> None:
     statistics, line = benchmark["Statistics"], lines.next("Statistics")
     if not statistics or not statistics.get("N", 1):
@@ -82,8 +89,11 @@ def _add(case: Case, benchmark: dict[str, Any], lines: Lines) -> None:
     for key, statistic in _STATISTICS.items():
         what = field("time", "ns", statistic=statistic)
         case.add(what, json_number(statistics.get(key)), lines.peek(key), int(statistics.get("N") or 0))
-    for value, line in zip(statistics.get("OriginalValues") or (), lines.items("OriginalValues"), strict=False):
-        case.add(field("time", "ns", "observation"), json_number(value), line)
+    values = statistics.get("OriginalValues") or ()
+    for value, launch, line in zip(
+        values, _launches(benchmark, len(values)), lines.items("OriginalValues"), strict=False
+    ):
+        case.add(field("time", "ns", "observation", repeat=launch), json_number(value), line)
     if memory := benchmark.get("Memory"):
         key = "BytesAllocatedPerOperation"
         case.add(field("allocated", "B/op"), json_number(memory.get(key)), lines.peek(key))

@@ -1,8 +1,8 @@
 """JSON from JMH's `-rf json`.
 
 `rawData` has a list for each fork. A fork's iterations share one JVM and what it compiled, so they are
-observations, marked with their fork; only a fork of one iteration gives a repeat. `scoreError` is half of a 99.9%
-confidence interval, and `"NaN"` with fewer than three iterations. The sample mode has histograms instead.
+observations, with their fork as the context `repeat`; a fork of one iteration is a repeat itself. `scoreError` is
+half of a 99.9% confidence interval, and `"NaN"` with fewer than three iterations. The sample mode has histograms.
 """
 
 import re
@@ -64,6 +64,6 @@ def _add_metric(case: Case, metric: str, unit: str, better: Better, figures: dic
     kind: Kind = "repeat" if all(len(fork) == 1 for fork in forks) else "observation"
     value_lines = lines.items("rawData")
     for number, fork in enumerate(forks, 1):
-        what = field(metric, unit, kind, better=better, fork=number)
+        what = field(metric, unit, kind, better=better, repeat=number)
         for value, line in zip(fork, value_lines, strict=False):
             case.add(what, json_number(value), line)
