@@ -104,3 +104,9 @@ def test_the_geometric_mean_covers_models_timed_both_ways(house):
 def test_graphs_with_one_name_in_two_folders_stay_apart(house):
     load(house, sweep(200, 100, folder="/a") + sweep(300, 100, folder="/b"))
     assert house.rows("SELECT model, speedup FROM onednn_speedup ORDER BY 1") == [("/a/m", 2), ("/b/m", 3)]
+
+
+def test_a_load_lists_a_failure_once_however_many_logs_tell_of_it(house):
+    summary = house.load(ROOT / "examples" / "logs" / "onednn")
+    # One model fails without oneDNN, at each of three batch sizes.
+    assert [(each.path.rpartition("/")[2], each.kind) for each in summary.problems] == [("verbose.log", "failed")] * 3

@@ -18,7 +18,7 @@ from ..project import Project, StrPath
 from ..warehouse import access
 from .given import Given
 from .plan import Known, known_files, triage
-from .summary import FileOutcome, LoadSummary, describe_files, describe_runs, preview_files
+from .summary import FileOutcome, LoadSummary, describe_files, describe_problems, describe_runs, preview_files
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -130,6 +130,7 @@ def ingest(
         if preview:
             preview_files(con, summary)
         summary.written = True
+    describe_problems(con, summary)
     return summary
 
 

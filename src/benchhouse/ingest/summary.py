@@ -66,7 +66,7 @@ class LoadSummary:
 
 
 def describe_files(con: DuckDBPyConnection, summary: LoadSummary) -> None:
-    """Add the files and problems that have been gathered since `store.begin`."""
+    """Add the files that have been gathered since `store.begin`."""
     outcomes = con.execute(
         """SELECT path, outcome, coalesce(loader, message), coalesce(samples, 0)
            FROM new_files
@@ -76,11 +76,18 @@ def describe_files(con: DuckDBPyConnection, summary: LoadSummary) -> None:
            WHERE outcome <> 'archive'"""
     )
     summary.files = sorted([*summary.files, *map(FileOutcome._make, outcomes.fetchall())], key=lambda each: each.path)
+
+
+def describe_problems(con: DuckDBPyConnection, summary: LoadSummary) -> None:
+    """Add their problems, after `store.finish`. A failure that several files tell of is listed once; damage always."""
     problems = con.execute(
         """SELECT path, line, severity, kind, message, benchmark
            FROM new_problems JOIN new_files USING (file_id)
-           WHERE severity <> 'info'
-           ORDER BY NOT list_contains(?, kind), severity, path, position""",
+           WHERE severity <> 'info' AND (
+               reading_id IS NULL OR list_contains($1, kind)
+               OR reading_id IN (SELECT reading_id FROM stored_run_readings WHERE counted)
+           )
+           ORDER BY NOT list_contains($1, kind), severity, path, position""",
         [UNREAD_KINDS],
     )
     summary.problems = list(map(LoadProblem._make, problems.fetchall()))
