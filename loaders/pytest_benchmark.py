@@ -1,7 +1,7 @@
 """JSON from pytest-benchmark's `--benchmark-json`, `--benchmark-save` and `--benchmark-autosave`.
 
 Times are seconds per iteration. Rounds follow each other in one process, so `data` holds observations and not
-repeats. A test that raised is left out of the file.
+repeats. A test that raised is left out of the file. Given two of the options, one execution writes two files.
 """
 
 from typing import Any
@@ -30,9 +30,13 @@ def read(source: Source) -> None:
         with entry(run, lines.line):
             _describe(run, document, lines.peek("datetime"))
         lines.next("benchmarks")
+        told = []
         for each in document["benchmarks"]:
             with entry(run, lines.line):
                 _add(run, each, lines)
+                told.append((each["fullname"], *(str(each["stats"].get(key)) for key in _STATISTICS)))
+        if told:
+            run.key, run.is_dated_on_saving = ("pytest-benchmark", str(run.commit), *told), True
 
 
 def _describe(run: Run, document: dict[str, Any], line: int) -> None:

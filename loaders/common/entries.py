@@ -14,6 +14,7 @@ from benchhouse.records import Case, Run
 from .numbers import number
 
 _WORD_BREAK = re.compile(r"(?<=[a-z][a-z0-9])(?=[A-Z][a-z])|[^\w%]+")
+_FIRST_MILLISECONDS = 1e11  # In 1973; as seconds, after the year 5000.
 
 
 @contextmanager
@@ -43,10 +44,10 @@ def is_number(value: object) -> bool:
 
 
 def set_start(run: Run, time: object, line: int | None) -> None:
-    """Date a run by text, month first as C prints it, or by milliseconds since 1970. A bad date spoils nothing."""
+    """Date a run by text, month first as C prints it, or by (milli)seconds since 1970. A bad date spoils nothing."""
     try:
         if isinstance(time, int | float):
-            run.started_at = datetime.fromtimestamp(time / 1000, UTC)
+            run.started_at = datetime.fromtimestamp(time if time < _FIRST_MILLISECONDS else time / 1000, UTC)
         elif time:
             run.started_at = parse_time(str(time), line, day_first=False)
     except (ReadError, ValueError, OverflowError, OSError) as error:

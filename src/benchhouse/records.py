@@ -153,6 +153,8 @@ class Run:
         Set it for an entry of a history file, and when a tool writes one execution to several files. Start it
         with the tool's name, and use only text, numbers, None and tuples.
         """
+        self.is_dated_on_saving = False
+        """Each file of one execution has the time at which it was written, so equal keys on one day count once."""
         self.precision = 0
         """Among readings with one key the highest precision wins, then the most samples, then the smallest path."""
         self.handle: str | None = None

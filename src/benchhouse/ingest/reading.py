@@ -73,7 +73,7 @@ class Reading:
         started_at, time_source = self._start(run.zone or zone)
         if time_source in ("file", "path"):
             evidence = 1 if run.started_at else 2  # A CI stamp is weaker than the tool's own time in another file.
-            occasion = content_id(str(started_at))
+            occasion = content_id(str(started_at and started_at.date() if run.is_dated_on_saving else started_at))
         elif given.occasion and not run.commit:
             evidence, occasion = 3, content_id(given.occasion)
         else:
