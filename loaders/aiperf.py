@@ -7,14 +7,14 @@ replies is `inter_chunk_latency`. The settings have moved with nearly every rele
 import re
 from typing import Any
 
-from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
-from benchhouse.inputs.times import parse_time
+from benchhouse.inputs.subjects import subject_of
 from benchhouse.loader import loader
 from benchhouse.records import Better, Case, Run, field
 
 from .common.documents import Lines, documents, is_json
-from .common.serving_settings import load_params, named_settings, positive, split_extras, subject_of
+from .common.entries import set_start
+from .common.serving_settings import load_params, named_settings, positive, split_extras
 from .common.statistics import summary
 
 _METRICS: dict[str, tuple[str, Better]] = {
@@ -103,10 +103,7 @@ def _open(source: Source, run: Run, export: dict[str, Any]) -> Case:
     gpus = re.findall(r"'gpu_name': '([^']{1,80})'", repr(endpoints))
     run.labels = {"gpu": gpus[0] if gpus else None, "aiperf_version": _find(export, "aiperf_version")}
     if isinstance(started := export.get("start_time"), str):
-        try:
-            run.started_at = parse_time(started)
-        except ReadError as error:
-            run.warn(str(error), None)
+        set_start(run, started, None)
     params = split_extras(named_settings(source.path))[0] | load_params(found)
     return run.case(
         str(found["model"] or tool),
@@ -137,7 +134,8 @@ def _find(document: Any, places: str) -> Any:
 
 def _add_metric(run: Run, case: Case, name: str, figures: dict[str, Any], lines: Lines) -> None:
     unit = _UNITS.get(figures["unit"], figures["unit"])
-    metric, better = _METRICS.get(name) or (name, _BETTER.get(unit))
+    # The stages of an HTTP request describe the client's connection: a faster first token lengthens "receiving".
+    metric, better = _METRICS.get(name) or (name, None if name.startswith("http_req_") else _BETTER.get(unit))
     values = {key: value for key, value in figures.items() if _STATISTIC.fullmatch(key) and value is not None}
     if metric in _UNTIMED_AT_ZERO and not values.get("avg"):
         case.warn(f"printed as zero, so not measured and not stored: {metric}", lines.line, "unmeasured")

@@ -8,11 +8,11 @@ import re
 
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
+from benchhouse.inputs.subjects import subject_of
 from benchhouse.loader import loader
 from benchhouse.records import Better, Case, Field, field
 
-from .common.invocations import MAY_BE_CUT, may_be_cut
-from .common.models import subject_of
+from .common.numbers import MAY_BE_CUT
 from .common.table import Row, Table
 
 _COLUMNS = ("dev", "name", "batch_size", "speedup")
@@ -43,7 +43,7 @@ def read(source: Source) -> None:
     if not (table := Table.find(source, _COLUMNS)):
         return
     run = source.run()
-    subject = subject_of(source)
+    subject = subject_of(source.path)
     if _TELLING_NAME.search(source.name):
         subject = subject.rpartition("/")[2]
     for line, row in table.rows(run.damaged):
@@ -63,7 +63,7 @@ def _add(table: Table, case: Case, row: Row, line: int) -> None:
         return
     values = {column: table.number(text, line) for column, text in row.items() if column in _METRICS}
     for column, value in values.items():
-        if may_be_cut(table, line, column):
+        if table.may_be_cut(line, column):
             case.warn(MAY_BE_CUT, line, "cut")
         elif value or not _NEVER_ZERO.search(column):
             case.add(_field(column, row["dev"].lower() == "cpu"), value, line)

@@ -7,6 +7,7 @@ timed too, and counted in the summaries; neither is kept.
 from typing import Any
 
 from benchhouse.inputs.source import Source
+from benchhouse.inputs.subjects import without_temporary_names
 from benchhouse.loader import loader
 from benchhouse.records import Case, field
 
@@ -30,7 +31,8 @@ def read(source: Source) -> None:
         cases = DistinctCases(run)
         for result in document["results"]:
             with entry(run, lines.next("command")):
-                _add(cases.case(result["command"], **result.get("parameters") or {}), result, lines)
+                name = without_temporary_names(result["command"])
+                _add(cases.case(name, **result.get("parameters") or {}), result, lines)
 
 
 def _add(case: Case, result: dict[str, Any], lines: Lines) -> None:

@@ -18,9 +18,8 @@ from benchhouse.records import Field, Run
 
 from .common.documents import Lines, is_json
 from .common.entries import entry, json_number, set_start
-from .common.invocations import MAY_BE_CUT, may_be_cut
 from .common.llama_settings import Settings, params_of, settings_of
-from .common.numbers import NUMBER, number
+from .common.numbers import MAY_BE_CUT, NUMBER, number
 from .common.statistics import summary
 from .common.table import Table
 
@@ -113,7 +112,7 @@ def _rows(table: Table) -> Iterator[tuple[Mapping[str, Any], Lines]]:
             # A spreadsheet respells the numbers among the settings too.
             numeric = (key for key, text in row.items() if key in _FIELDS or _NUMERIC.fullmatch(text))
             numbers = {key: table.number(row[key], line) for key in numeric if not key.startswith("build")}
-            if may_be_cut(table, line, last := table.columns[-1]):
+            if table.may_be_cut(line, last := table.columns[-1]):
                 numbers[last] = None
                 damage.warn(MAY_BE_CUT, line, "cut")
             yield row | numbers, Lines("", 0, 0, line)

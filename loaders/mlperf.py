@@ -1,14 +1,15 @@
 """MLPerf Inference's mlperf_log_summary.txt, and LoadGen's copy of it on the console.
 
 An INVALID run still prints its numbers. The headline repeats one of the statistics below it. MultiStream has
-per-query latencies under the same labels as per-sample ones. Only the path says which model and system ran.
+per-query latencies under the same labels as per-sample ones. Offline sends all of its samples at once, so its
+latencies follow from how many were asked for. Only the path says which model and system ran.
 """
 
 import re
 from collections.abc import Iterator
 
 from benchhouse.inputs.source import Source
-from benchhouse.inputs.times import without_dates
+from benchhouse.inputs.subjects import lasting_part
 from benchhouse.loader import loader
 from benchhouse.records import Field, field
 
@@ -46,7 +47,7 @@ def read(source: Source) -> None:
     found = list(_summaries(source))
     if folders := _SUBMISSION.match("/" + source.path):
         for each in found:
-            each.model, each.params["source"] = folders[2], without_dates(folders[1]) or None
+            each.model, each.params["source"] = folders[2], lasting_part(folders[1]) or None
             each.params["interactive"] = "/interactive/" in folders[0].lower() or None
     record(source, "mlperf", (each for each in found if "scenario" in each.params))
 
@@ -76,14 +77,14 @@ def _summaries(source: Source) -> Iterator[Invocation]:
             current.failure = f"{current.failure[0]}; {label}: NO", current.failure[1]
         elif label in _SECTIONS or label == "additional stats":
             metric = _SECTIONS.get(label, usual)
-        elif what := _field(label, metric):
+        elif what := _field(label, metric, current.params.get("scenario") == "Offline"):
             current.add(what, value, line, line == source.cut_line)
 
 
-def _field(label: str, metric: str) -> Field | None:
+def _field(label: str, metric: str, is_offline: bool) -> Field | None:
     if latency := _LATENCY.fullmatch(label):
         metric = "ttft" if "first token" in label else "tpot" if "output token" in label else metric
-        return summary(metric, "ns", latency[1] or f"p{latency[2]}")
+        return summary(metric, "ns", latency[1] or f"p{latency[2]}", None if is_offline else "by unit")
     if estimate := _ESTIMATE.fullmatch(label):  # Since v2.0 this is the official result of the stream scenarios.
         return field(f"{metric}_p{estimate[1]}_estimate", "ns")
     return _RATES.get(label)

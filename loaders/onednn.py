@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
+from benchhouse.inputs.subjects import subject_of
 from benchhouse.inputs.times import parse_time
 from benchhouse.loader import loader
 from benchhouse.records import Case, Run
 
-from .common.invocations import MAY_BE_CUT
-from .common.models import model_names, subject_of
-from .common.numbers import NUMBER, number
+from .common.models import is_telling, model_names
+from .common.numbers import MAY_BE_CUT, NUMBER, number
 from .common.statistics import summary
 from .common.timings import spread
 
@@ -69,7 +69,7 @@ def read(source: Source) -> None:
             onednn=onednn,
             input_shape=each.flags.get("input_layer_shape") if batch is None else None,
             threads=None if threads == "-1" else threads,
-            source=None if name else subject_of(source),
+            source=subject_of(source.path) if not name or (batch is None and not is_telling(name)) else None,
         )
         try:
             _record(run, case, each, is_cut=each.line == source.cut_line)

@@ -15,6 +15,7 @@ from benchhouse.project import Project
 
 from .common.definition import SETTINGS, Format, define
 from .common.measurements import FAILED, RUN_COLUMNS, Measurements
+from .common.numbers import MAY_BE_CUT
 from .common.table import Block, OnDamage, column_name
 from .common.tabular import blocks_of, find_table
 
@@ -112,7 +113,7 @@ def _doubt(match: re.Match[str], name: str, is_cut: bool) -> str | None:
     """Why a group may hold only part of a number, as `[\\d.]+` does of 1,234.5 or 2e-05."""
     text, (start, end) = match.string, match.span(name)
     if is_cut and not text[end:].strip(".,eE+-"):
-        return "the last line has no line end, so its number may be cut short"
+        return MAY_BE_CUT
     if (
         (text[start - 1 : start].isdigit() and match[name][0].isdigit())
         or (text[end : end + 1].isdigit() and match[name][-1].isdigit())

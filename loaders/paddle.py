@@ -12,6 +12,7 @@ from benchhouse.inputs.source import Source
 from benchhouse.inputs.times import parse_time
 from benchhouse.loader import loader
 
+from .common.numbers import MAY_BE_CUT
 from .common.paddle_job import Block, Job
 
 _FLOAT = r"-?(?:\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|nan|inf)"
@@ -54,7 +55,7 @@ def read(source: Source) -> None:
             block.parameters, is_prefixed = [], bool(prefix)
         elif kind == "diff":
             if line == source.cut_line:
-                job.run.damaged("the last line has no line end, so its number may be cut short", line)
+                job.run.damaged(MAY_BE_CUT, line)
             elif re.fullmatch(_FLOAT, match[kind].strip()):
                 block.diff = line, float(match[kind])
         else:

@@ -13,7 +13,7 @@ from benchhouse.loader import loader
 from benchhouse.records import Field, field
 
 from .common.entries import metric_name
-from .common.invocations import Invocation, may_be_cut, record
+from .common.invocations import Invocation, record
 from .common.numbers import NUMBER
 from .common.statistics import summary
 from .common.table import Table
@@ -85,7 +85,7 @@ def _rows(table: Table) -> Iterator[Invocation]:
             level.params[load] = table.number(row.get(load, ""), line)
             for column, what in fields.items():
                 if (value := table.number(row[column], line)) is not None:
-                    level.add(what, repr(value), line, may_be_cut(table, line, column))
+                    level.add(what, repr(value), line, table.may_be_cut(line, column))
         except ReadError as error:
             damage.damaged(str(error), line)
         else:

@@ -13,6 +13,7 @@ from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
 from benchhouse.records import Case, Run, field
 
+from .common.numbers import MAY_BE_CUT
 from .common.table import Row, Table
 
 _REQUIRED = ("model", "device", "ms/iter")
@@ -82,9 +83,8 @@ def _case(run: Run, table: Table, row: Row, role: str | None, line: int) -> Case
 
 
 def _add_numbers(case: Case, table: Table, row: Row, line: int) -> None:
-    last = next(reversed(row))
-    if line == table.source.cut_line and last in _FIELDS and row[last]:
-        raise ReadError("the last line has no line end, so its number may be cut short")
+    if any(row.get(name) and table.may_be_cut(line, name) for name in _FIELDS):
+        raise ReadError(MAY_BE_CUT)
     values = {name: table.number(row[name], line) for name in _FIELDS if name in row}
     latency = values["ms/iter"]
     if latency is None:

@@ -11,7 +11,7 @@ from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
 from benchhouse.records import Case
 
-from .common.numbers import number
+from .common.numbers import MAY_BE_CUT, number
 from .common.statistics import summary
 
 _LAYOUT = re.compile(r"(?i)\n[ \t]*->[^\n:]+:\s+(?:min|mean|median|max|std)[ \t]*:")
@@ -76,7 +76,7 @@ def _mode_of(source: Source) -> str | None:
 
 def _add(case: Case, mode: str | None, statistic: str, text: str, line: int, is_cut: bool) -> None:
     if is_cut:
-        raise ReadError("the last line has no line end, so its number may be cut short")
+        raise ReadError(MAY_BE_CUT)
     if mode == "energy":
         what = summary("energy", "mWh", statistic)
     elif mode == "first_minus_batch":

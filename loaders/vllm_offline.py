@@ -7,12 +7,12 @@ prompt tokens as well as generated ones.
 from typing import Any
 
 from benchhouse.inputs.source import Source
+from benchhouse.inputs.subjects import subject_of
 from benchhouse.loader import loader
 from benchhouse.records import Case, Field, Run, field
 
 from .common.documents import Lines, documents, is_json
 from .common.serving_metrics import field_of
-from .common.serving_settings import subject_of
 from .common.statistics import summary
 
 _THROUGHPUT = {

@@ -1,6 +1,7 @@
 """trtexec, perf_analyzer, TFLite and dynamo. The inputs are constructed after the programs that write them."""
 
 import csv
+import json
 import random
 
 import pytest
@@ -95,6 +96,35 @@ def test_trtexec_keeps_other_options_apart_and_drops_a_failed_run(house):
         (None, 2),
     ]
     assert house.rows("SELECT params ->> 'options', kind FROM problems") == [("--best", "failed")]
+
+
+def test_a_name_that_any_model_could_have_does_not_join_logs(house):
+    log = TRTEXEC.format(flag="", verdict="PASSED")
+    for index, (name, folder) in enumerate([("bert", "k3_9zq1x"), ("bert", "0p2mm7aa"), ("vit", "k3_9zq1x")], 1):
+        house.write(
+            f"2025-03-0{index}/{name}.log", log.replace("/m/bert/1", f"/tmp/tmp{folder}").replace("499", f"{index}")
+        )
+    house.load()
+    assert house.rows(
+        "SELECT benchmark, params ->> 'source', count(*) FROM results WHERE unit <> 's' GROUP BY ALL ORDER BY ALL"
+    ) == [("tmp/model", "bert", 2), ("tmp/model", "vit", 1)]
+
+
+@pytest.mark.parametrize(("scenario", "better"), [("Offline", None), ("Server", "lower")])
+def test_mlperf_offline_latency_only_describes(house, scenario, better):
+    figures = "Mean latency (ns) : 5\n99.00 percentile latency (ns) : 9\n"
+    load(house, a_txt=f"MLPerf Results Summary\nScenario : {scenario}\nResult is : VALID\n{figures}")
+    assert house.rows("SELECT DISTINCT better FROM samples") == [(better,)]
+
+
+def test_aiperfs_http_stages_only_describe(house):
+    figures = {"unit": "ms", "avg": 2, "p99": 3}
+    load(house, a_json=json.dumps({"request_latency": figures, "http_req_dns_lookup": figures, "input_config": {}}))
+    assert house.rows("SELECT metric, better FROM results ORDER BY 1") == [
+        ("e2el", "lower"),
+        ("e2el_p99", "lower"),
+        ("http_req_dns_lookup", None),
+    ]
 
 
 @pytest.mark.parametrize(

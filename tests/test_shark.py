@@ -217,3 +217,10 @@ def test_a_file_saved_from_a_spreadsheet_reads_the_same(house):
     assert compared(house, "model, device, baseline_ms, iree_ms, CAST(started_at AS VARCHAR)") == [
         ("café", "cpu", 1250.5, 2.5, "2022-11-06 11:00:00")
     ]
+
+
+@pytest.mark.parametrize(("last", "stored"), [("2.250", 5), ("2.2", 4)])
+def test_a_last_row_with_no_line_end_is_kept_if_its_number_is_visibly_whole(house, last, stored):
+    house.write("iree.csv", "model,engine,device,ms/iter\n" + "m,torch,cpu,1.500\n" * 4 + f"m,torch,cpu,{last}")
+    assert house.load().ok == (stored == 5)
+    assert house.value("SELECT n FROM results") == stored

@@ -12,14 +12,13 @@ from datetime import datetime
 
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
+from benchhouse.inputs.subjects import subject_of
 from benchhouse.records import Field, Run
 from benchhouse.storable import as_json, storable
 
-from .models import model_names, subject_of
-from .numbers import number
-from .table import Table
+from .models import is_telling, model_names
+from .numbers import MAY_BE_CUT, number
 
-MAY_BE_CUT = "the last line has no line end, so its last number may be cut short and was not stored"
 _OPTION = re.compile(r"(?<!\S)-\S+(?: [^-\s]\S*)?")
 _OUTPUT_OPTION = re.compile(r"(?<!\S)(?:--(?:save|export|dump)\S*|-f \S+)|[|>].*")
 
@@ -49,9 +48,6 @@ class Invocation:
             self.numbers.setdefault(what, (text, line))
 
 
-may_be_cut = Table.may_be_cut
-
-
 def record(source: Source, tool: str, invocations: Iterable[Invocation]) -> list[Run]:
     """Record invocations, as one run for each set of hardware and versions."""
     invocations = [each for each in invocations if each.numbers or each.failure or each.warnings]
@@ -67,11 +63,12 @@ def record(source: Source, tool: str, invocations: Iterable[Invocation]) -> list
         alike[hardware, names.get(each.model or ""), as_json(each.params)].append(each)
     for (hardware, name, _), group in alike.items():
         words = Counter(word for each in group if each.command for word in set(_options(each)))
+        subject = None if is_telling(name) else subject_of(source.path)
         commands = sum(bool(each.command) for each in group)
         for part, each in enumerate(group, 1):
             # Options that no param covers still make a difference, and two unnamed models are not known to be one.
             options = " ".join(word for word in _options(each) if words[word] < commands)
-            unnamed = {} if name else {"source": subject_of(source), "part": part if part > 1 else None}
+            unnamed = {"source": subject, "part": part if part > 1 and not name else None}
             _record(runs[hardware], name or tool, {**unnamed, **each.params, "options": options}, each)
     return list(runs.values())
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 NUMBER = r"[-+]?(?:\d+(?:,\d+)*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 """A pattern for a printed number, to build line patterns from. Convert what it matched with `number`."""
+MAY_BE_CUT = "the last line has no line end, so its number may be cut short and was not stored"
 
 _MISSING = {"", "-", "--", "n/a", "na", "#n/a", "null", "none"}
 _TYPOGRAPHY = str.maketrans({"\u2212": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "'": " ", "\u2019": " "})

@@ -5,7 +5,8 @@ from typing import Any
 
 from .errors import ReadError
 from .inputs.source import Source
-from .inputs.times import parse_time, without_dates
+from .inputs.subjects import subject_of
+from .inputs.times import parse_time
 from .loader import Loader, loader
 from .records import Case, Field, Run, field
 
@@ -22,5 +23,5 @@ documents, is_json = _common("documents", "documents", "is_json")
 
 __all__ = [
     "NUMBER", "Case", "Field", "Loader", "ReadError", "Run", "Source", "Table",
-    "documents", "field", "is_json", "loader", "number", "parse_time", "summary", "without_dates",
+    "documents", "field", "is_json", "loader", "number", "parse_time", "subject_of", "summary",
 ]  # fmt: skip

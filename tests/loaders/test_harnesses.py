@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import benchhouse
 from support import ROOT
 
 
@@ -20,7 +21,7 @@ def results(house, columns):
 
 def history(*entries, tool="cargo"):
     listed = [
-        {"commit": {"id": f"c{date}"}, "date": date * 86_400_000, "tool": tool, "benches": benches}
+        {"commit": {"id": f"c{date}"}, "date": 1_704_067_200_000 + date * 86_400_000, "tool": tool, "benches": benches}
         for date, benches in entries
     ]
     return "window.BENCHMARK_DATA = " + json.dumps({"lastUpdate": len(entries), "entries": {"Suite": listed}}, indent=1)
@@ -183,7 +184,7 @@ def test_jmh_modes_forks_and_secondary_metrics(house):
         ("thrpt", "gc_count", "counts", None, 10, "reported_value"),
         ("thrpt", "throughput", "ops/s", "higher", 2500, "observations"),
     ]
-    assert house.rows("SELECT context FROM samples WHERE raw_value = 6 AND unit = 'ops/s'") == [('{"fork":"2"}',)]
+    assert house.rows("SELECT context FROM samples WHERE raw_value = 6 AND unit = 'ops/s'") == [('{"repeat":"2"}',)]
     assert house.rows("FROM problems") == []
 
 
@@ -198,7 +199,7 @@ def test_asv_version_2(house):
         "requirements": {"numpy": ""},
         "result_columns": ["result", "params", "started_at", "stats_repeat", "samples"],
         "results": {
-            "m.time_a": [[2, None, float("nan"), 5], axes, 86_400_000, [3, None, None, 2], [[1, 2, 4]]],
+            "m.time_a": [[2, None, float("nan"), 5], axes, 1_704_153_600_000, [3, None, None, 2], [[1, 2, 4]]],
             "m.track_b": [[7], []],
             "m.peakmem_c": [[900]],
             "m.time_d": [None, [["8"]]],
@@ -251,3 +252,69 @@ def test_ctest_prefixes_change_nothing(house, name):
     house.db = house.folder / "ctest.duckdb"
     house.load(house.write("ctest.txt", "".join(f"12: {line}\n" for line in text.splitlines())))
     assert results(house, "benchmark, params, metric, value") == expected
+
+
+def forked(medians):
+    """Each process has its own level, which its three iterations stay near."""
+    forks = [[each - 0.01, each, each + 0.02] for each in medians]
+    jmh = {"benchmark": "a", "mode": "avgt", "primaryMetric": {"score": 1, "scoreUnit": "ns/op", "rawData": forks}}
+    launches = [{"IterationStage": "Result", "LaunchIndex": n} for n, fork in enumerate(forks, 1) for _ in fork]
+    values = [each for fork in forks for each in fork]
+    statistics = {"N": len(values), "Mean": sum(values) / len(values), "OriginalValues": values}
+    dotnet = {"Method": "a", "Statistics": statistics, "Measurements": [{"IterationStage": "Warmup"}, *launches]}
+    return {"jmh": [jmh], "dotnet": {"HostEnvironmentInfo": {}, "Benchmarks": [dotnet]}}
+
+
+@pytest.mark.parametrize("tool", ["jmh", "dotnet"])
+@pytest.mark.parametrize(
+    ("new", "p_value", "verdict"),
+    [
+        ([20, 21, 22, 23, 24], 2 / 252, "regressed"),  # The two most extreme of C(10, 5) orders.
+        ([9, 10.5, 13.5, 15, 16], 0.690476, "unchanged"),  # scipy.stats.mannwhitneyu
+        ([20], None, "regressed"),
+    ],
+)
+def test_each_process_is_one_repeat(house, tool, new, p_value, verdict):
+    house.write("old.json", json.dumps(forked([10, 11, 12, 13, 14])[tool]), mtime=1e9)
+    house.write("new.json", json.dumps(forked(new)[tool]))
+    expected = [(5, len(new), p_value and pytest.approx(p_value, abs=1e-6), verdict)]
+    columns = ["n_base", "n_new", "p_value", "verdict"]
+    compared = benchhouse.compare("old.json", "new.json").rows.select(columns).to_pylist()
+    assert [tuple(row.values()) for row in compared] == expected
+    house.load()
+    assert house.rows(f"SELECT {', '.join(columns)} FROM baseline_changes") == expected
+
+
+def test_pytest_benchmarks_two_files_of_one_execution_count_once(house):
+    document = json.loads((ROOT / "tests" / "cases" / "pytest-benchmark" / "input" / "sort.json").read_text())
+    house.write("full.json", json.dumps(document | {"datetime": "2025-01-02T03:04:05.9+00:00"}))
+    for each in document["benchmarks"]:
+        del each["stats"]["data"]
+    house.write(".benchmarks/0001_a.json", json.dumps(document | {"datetime": "2025-01-02T03:04:06.1+00:00"}))
+    document["benchmarks"][0]["stats"]["mean"] *= 1.01
+    house.write(".benchmarks/0002_a.json", json.dumps(document | {"datetime": "2025-01-02T03:04:09+00:00"}))
+    house.load("full.json", ".benchmarks")
+    bases = "SELECT DISTINCT run, basis FROM results JOIN runs USING (run_id) WHERE metric = 'time' ORDER BY 1"
+    assert house.rows(bases) == [
+        (".benchmarks/0002_a.json", "reported_median"),
+        ("full.json", "observations"),
+    ]
+
+
+@pytest.mark.parametrize("date", [1_704_153_600, 1_704_153_600_000, "1704153600"])
+def test_asv_dates_in_seconds_or_milliseconds(house, date):
+    load(house, {"commit_hash": "abc", "date": date, "params": {}, "requirements": {}, "results": {"time_a": 1}})
+    assert str(house.value("SELECT started_at FROM runs")) == "2024-01-02 00:00:00"
+
+
+@pytest.mark.parametrize("content", ['{"a": {"t": {"value": "3.5"}}}', '[{"name": "a", "unit": "s", "value": "3.5"}]'])
+def test_unmarked_json_with_quoted_numbers_in_a_markdown_fence(house, content):
+    load(house, f"```json\n{content}\n```\n", "comment.md")
+    assert results(house, "benchmark, value") == [("a", 3.5)]
+
+
+def test_hyperfine_commands_in_temporary_folders_keep_their_series(house):
+    for time, folder in enumerate(["tmp.aZ3kQ9xW1b", "tmp.Lm0PqR7sTu"], 1):
+        result = {"command": f"/tmp/{folder}/app -n 5", "mean": time, "user": 1, "times": [time]}
+        load(house, {"results": [result]}, f"{time}.json")
+    assert results(house, "benchmark, value") == [("/tmp/tmp/app -n 5", 1), ("/tmp/tmp/app -n 5", 2)]

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from ..errors import BenchError, suggest
 from ..inputs.discover import resolved
-from ..inputs.times import without_dates
+from ..inputs.subjects import lasting_part
 from ..project import Project
 from ..warehouse.connection import literal
 from ..warehouse.rules import like_pattern
@@ -140,7 +140,7 @@ def align_sources(con: DuckDBPyConnection, project: Project, base: Side, new: Si
     for is_new, side, sources in (False, base, old), (True, new, young):
         folder = _shared_folder(sources)
         if side.kind == "folder":
-            own = without_dates(project.stored_path(resolved(side.given)))
+            own = lasting_part(project.stored_path(resolved(side.given)))
             folder = own if f"{folder}/".startswith(f"{own}/") else folder
         member = f'"{_SOURCE}":"'
         inside = member + json.dumps(folder + "/", ensure_ascii=False)[1:-1]
@@ -158,7 +158,7 @@ def _align_names(con: DuckDBPyConnection, base: Side, new: Side, has_source: str
     names = []
     for is_new, side in (False, base), (True, new):
         found = _benchmarks(con, is_new, has_source)
-        if len(found) != 1 or not any(found[0] in without_dates(run.path) for run in side.runs):
+        if len(found) != 1 or not any(found[0] in lasting_part(run.path) for run in side.runs):
             return
         names += found
     con.execute(f"UPDATE sides SET benchmark = ? WHERE {has_source}", names[1:])

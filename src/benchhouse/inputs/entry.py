@@ -25,6 +25,10 @@ def is_archive(path: str) -> bool:
     return bool(_ARCHIVE.search(path[-8:]))
 
 
+def without_archive_suffix(name: str) -> str:
+    return _ARCHIVE.sub("", name)
+
+
 @dataclass(slots=True)
 class Entry:
     path: str
