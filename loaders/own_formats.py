@@ -15,7 +15,7 @@ from benchhouse.project import Project
 
 from .common.definition import SETTINGS, Format, define
 from .common.measurements import FAILED, RUN_COLUMNS, Measurements
-from .common.numbers import MAY_BE_CUT
+from .common.numbers import MAY_BE_CUT, decimal_mark
 from .common.table import Block, OnDamage, column_name
 from .common.tabular import blocks_of, find_table
 
@@ -62,8 +62,9 @@ def _read(form: Format, source: Source) -> None:
     if form.lines:
         groups = {column_name(name): name for each in form.lines for name in each.groupindex}
         for lines, cells in blocks_of(_matches(form, source, measurements.damaged)):
-            for each in _by_value(form, Block(lines, {groups[key]: cells[key] for key in cells}), constants):
-                measurements.add(each, lambda: form.decimal)
+            block = Block(lines, {groups[key]: cells[key] for key in cells})
+            for each in _by_value(form, block, constants):
+                measurements.add(each, partial(_mark, form, block))
     elif table := find_table(source, form.columns.values()):
         for lines, cells in table.blocks(measurements.damaged):
             mapped = {name: cells[header] for name, header in form.columns.items() if header in cells}
@@ -72,6 +73,12 @@ def _read(form: Format, source: Source) -> None:
     else:
         raise ReadError(_no_header(form))
     measurements.finish()
+
+
+def _mark(form: Format, block: Block) -> str | None:
+    """One number that shows the decimal mark settles the others beside it."""
+    columns = (block.columns[name].unique().to_pylist() for name in form.values if name in block.columns)
+    return form.decimal or decimal_mark(text for column in columns for text in column)
 
 
 def _by_value(form: Format, block: Block, constants: dict[str, str]) -> Iterator[Block]:

@@ -14,7 +14,7 @@ from benchhouse.records import Field, field
 
 from .common.entries import metric_name
 from .common.invocations import Invocation, record
-from .common.numbers import NUMBER
+from .common.numbers import MAY_BE_CUT, NUMBER
 from .common.statistics import summary
 from .common.table import Table
 
@@ -53,13 +53,13 @@ def read(source: Source) -> None:
     table = Table.find(source, _COLUMNS)
     levels = list(_rows(table) if table else _console(source))
     for each in levels:
-        if (throughput := each.numbers.get(_THROUGHPUT)) and not throughput[0].strip("0."):
+        if (throughput := each.numbers.get(_THROUGHPUT)) and throughput[0] == 0:
             each.failure = "no request completed", throughput[1]
     runs = record(source, "perf-analyzer", levels)
     # One execution writes both the console and the CSV, and only the console can name the model.
     if runs and all(_MEDIAN in each.numbers and _THROUGHPUT in each.numbers for each in levels):
         told = ((each.numbers[_MEDIAN][0], each.numbers[_THROUGHPUT][0]) for each in levels)
-        runs[0].key = ("perf-analyzer", *sorted(f"{float(a):.0f} {float(b):.2f}" for a, b in told))
+        runs[0].key = ("perf-analyzer", *sorted(f"{a or 0:.0f} {b or 0:.2f}" for a, b in told))
         runs[0].precision = int(not table)
 
 
@@ -79,13 +79,15 @@ def _rows(table: Table) -> Iterator[Invocation]:
     damage = table.source.run()
     fields = {column: what for column in table.columns if (what := _field(column))}
     load = "concurrency" if "concurrency" in table.columns else "request_rate"
+    last = table.columns[-1]
     for line, row in table.rows(damage.damaged):
         level = Invocation(line)
         try:
             level.params[load] = table.number(row.get(load, ""), line)
-            for column, what in fields.items():
-                if (value := table.number(row[column], line)) is not None:
-                    level.add(what, repr(value), line, table.may_be_cut(line, column))
+            level.numbers = {what: (table.number(row[name], line), line) for name, what in fields.items() if row[name]}
+            if last in fields and row[last] and table.may_be_cut(line, last):
+                del level.numbers[fields[last]]
+                level.warnings.append((MAY_BE_CUT, line, "cut"))
         except ReadError as error:
             damage.damaged(str(error), line)
         else:
@@ -96,26 +98,27 @@ def _console(source: Source) -> Iterator[Invocation]:
     """Each level is yielded as it opens, and filled in afterwards."""
     model, command, batch, statistic, is_fresh = None, "", None, "mean", False
     level: Invocation | None = None
-    detailed: list[dict[str, object]] = []
+    detailed: set[tuple[object, ...]] = set()
     for line, text in source.lines():
         text = text.strip()
         if "perf" in text and (given := _COMMAND.search(text)):
             model, command, batch, is_fresh = given[2], _SWEEP.sub("", (given[1] or "") + given[3]), None, True
-            level, detailed = None, []
+            level, detailed = None, set()
         elif "*** Measurement Settings" in text:
             model, command = (model, command) if is_fresh else (None, "")
-            level, detailed, is_fresh = None, [], False
+            level, detailed, is_fresh = None, set(), False
         elif text.startswith("Batch size: "):
             batch = None if text.endswith(" 1") else text.split()[-1]
         elif opened := _LEVEL.fullmatch(text):
             level = Invocation(line, model, command, {"batch": batch, **_level(opened[1], opened[2])})
             level.failure = "no measurement was printed", line
-            detailed.append(level.params)
+            detailed.add(tuple(level.params.items()))
             yield level
         elif title := _TABLE_TITLE.search(text):
             level, statistic = None, title[1]
         elif row := _TABLE_ROW.match(text):
-            if (params := {"batch": batch, **_level(row[1], row[2])}) not in detailed:
+            params = {"batch": batch, **_level(row[1], row[2])}
+            if tuple(params.items()) not in detailed:
                 yield (level := Invocation(line, model, command, params))
                 level.add(_THROUGHPUT, row[3], line)
                 level.add(summary("latency", "us", statistic), row[4], line)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, repeat
 from typing import Any
 
@@ -15,6 +16,7 @@ _START = re.compile(rf"""{SPACE.pattern}(?:\{{\s*["}}]|\[\s*[{{\]])""")
 _NEXT_DOCUMENT = re.compile(r"\n(?=[{\[])")
 _ITEM_OR_LINE_END = re.compile(r"[^\s,:\[\]]+|\n")
 _LINES_AT_ONCE = 256
+_MOST_MISSES = 100  # Names escaped in an unusual way are not found, and each costs a search to the end.
 _decode = json.JSONDecoder().raw_decode
 
 
@@ -30,25 +32,24 @@ class Lines:
     def __init__(self, text: str, start: int, end: int, line: int) -> None:
         self._text, self._position, self._end = text, start, end
         self._is_one_line = text.find("\n", start, end) < 0
-        self._absent: set[str] = set()
+        self._places: dict[str, tuple[int, int]] = {}
+        self._misses = 0
         self.line = line
 
     def next(self, key: str) -> int:
         """Move to the next use of a key and give its line. If there is none, stay."""
-        found = self._find(key)
+        found, line = self._find(key)
         if found >= 0:
-            self.line += self._text.count("\n", self._position, found)
-            self._position = found + 1
+            self._position, self.line = found + 1, line
         return self.line
 
     def peek(self, key: str) -> int:
         """The line of the next use of a key, without moving: for an object's keys in any order."""
-        found = self._find(key)
-        return self.line + (self._text.count("\n", self._position, found) if found >= 0 else 0)
+        return self._find(key)[1]
 
     def items(self, key: str) -> Iterator[int]:
         """Without moving, the line of each number in the list under the next use of a key. Zip it with that list."""
-        line, found = self.peek(key), self._find(key)
+        found, line = self._find(key)
         if found >= 0:
             for item in _ITEM_OR_LINE_END.finditer(self._text, found + len(key) + 2, self._end):
                 if item[0] == "\n":
@@ -57,13 +58,22 @@ class Lines:
                     yield line
         yield from repeat(line)
 
-    def _find(self, key: str) -> int:
-        if self._is_one_line or key in self._absent:
-            return -1
-        found = self._text.find(f'"{key}"', self._position, self._end)
-        if found < 0:
-            self._absent.add(key)
-        return found
+    def _find(self, key: str) -> tuple[int, int]:
+        """The place and line of a key, or -1 and this line. No stretch of text is searched twice for one key."""
+        place = self._places.get(key)
+        if self._is_one_line or (not place and self._misses >= _MOST_MISSES):
+            return -1, self.line
+        if not place or 0 <= place[0] < self._position:
+            found = self._text.find(_spelled(key, self._text.isascii()), self._position, self._end)
+            self._misses += found < 0 and not place
+            line = self.line + self._text.count("\n", self._position, max(found, 0))
+            place = self._places[key] = found, line
+        return place if place[0] >= 0 else (-1, self.line)
+
+
+@lru_cache(maxsize=1024)
+def _spelled(key: str, is_ascii: bool) -> str:
+    return json.dumps(key, ensure_ascii=is_ascii)
 
 
 def documents(
@@ -78,10 +88,10 @@ def documents(
     any_read = False
     while (start := SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", position, start)
-        following = _NEXT_DOCUMENT.search(text, start)
         try:
             document, position = _decode(text, start)
         except (ValueError, RecursionError) as error:
+            following = _NEXT_DOCUMENT.search(text, start)
             errors.append(_located(error, line, following is not None))
             position = following.end() if following and len(errors) < 100 else len(text)
         else:

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
@@ -32,8 +33,9 @@ class Invocation:
     params: dict[str, object] = field(default_factory=dict)
     labels: dict[str, object] = field(default_factory=dict)
     started_at: datetime | None = None
-    numbers: dict[Field, tuple[str, int]] = field(default_factory=dict)
-    """As printed, with their lines."""
+    numbers: dict[Field, tuple[float | None, int]] = field(default_factory=dict)
+    """With their lines."""
+    damage: list[tuple[str, int]] = field(default_factory=list)
     count: int | None = None
     """How many inferences the means and medians cover."""
     failure: tuple[str, int] | None = None
@@ -44,8 +46,12 @@ class Invocation:
         """Hold a number. One that is printed twice counts once."""
         if is_cut:
             self.warnings.append((MAY_BE_CUT, line, "cut"))
-        else:
-            self.numbers.setdefault(what, (text, line))
+        elif what not in self.numbers:
+            try:
+                self.numbers[what] = number(text, line), line
+            except ReadError as error:
+                self.numbers[what] = None, line
+                self.damage.append((str(error), line))
 
 
 def record(source: Source, tool: str, invocations: Iterable[Invocation]) -> list[Run]:
@@ -55,27 +61,32 @@ def record(source: Source, tool: str, invocations: Iterable[Invocation]) -> list
     runs: dict[str, Run] = {}
     alike: dict[tuple[str, str | None, str], list[Invocation]] = defaultdict(list)
     labels: dict[str, object] = {}
+    hardware = as_json(labels)
     for each in invocations:
-        labels = labels | each.labels  # One that fails early has not yet named its hardware.
-        if (hardware := as_json(labels)) not in runs:
+        if each.labels:  # One that fails early has not yet named its hardware.
+            labels = labels | each.labels
+            hardware = as_json(labels)
+        if hardware not in runs:
             runs[hardware] = source.run()
             runs[hardware].labels, runs[hardware].started_at = labels, each.started_at
         alike[hardware, names.get(each.model or ""), as_json(each.params)].append(each)
     for (hardware, name, _), group in alike.items():
-        words = Counter(word for each in group if each.command for word in set(_options(each)))
+        given = [_options(each.command) for each in group]
+        words = Counter(word for each in given for word in set(each))
         subject = None if is_telling(name) else subject_of(source.path)
         commands = sum(bool(each.command) for each in group)
         for part, each in enumerate(group, 1):
             # Options that no param covers still make a difference, and two unnamed models are not known to be one.
-            options = " ".join(word for word in _options(each) if words[word] < commands)
+            options = " ".join(word for word in given[part - 1] if words[word] < commands)
             unnamed = {"source": subject, "part": part if part > 1 and not name else None}
             _record(runs[hardware], name or tool, {**unnamed, **each.params, "options": options}, each)
     return list(runs.values())
 
 
-def _options(each: Invocation) -> list[str]:
+@lru_cache(maxsize=64)
+def _options(command: str) -> list[str]:
     """The command's options, less those that only name its output. Secrets are masked while their flags are there."""
-    return _OPTION.findall(_OUTPUT_OPTION.sub("", storable(each.command)))
+    return _OPTION.findall(_OUTPUT_OPTION.sub("", storable(command)))
 
 
 def _record(run: Run, name: str, params: dict[str, object], each: Invocation) -> None:
@@ -85,8 +96,7 @@ def _record(run: Run, name: str, params: dict[str, object], each: Invocation) ->
         return
     for warning in each.warnings:
         case.warn(*warning)
-    for what, (text, line) in each.numbers.items():
-        try:
-            case.add(what, number(text, line), line, each.count if what.statistic in ("mean", "median") else None)
-        except ReadError as error:
-            run.damaged(str(error), line, case)
+    for damage in each.damage:
+        run.damaged(*damage, case)
+    for what, (value, line) in each.numbers.items():
+        case.add(what, value, line, each.count if what.statistic in ("mean", "median") else None)

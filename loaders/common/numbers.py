@@ -17,6 +17,7 @@ MAY_BE_CUT = "the last line has no line end, so its number may be cut short and 
 
 _MISSING = {"", "-", "--", "n/a", "na", "#n/a", "null", "none"}
 _TYPOGRAPHY = str.maketrans({"\u2212": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "'": " ", "\u2019": " "})
+_SHAPE = str.maketrans("23456789", "11111111")  # Of its digits, only a zero says anything about a number's mark.
 _GROUPED = {
     ".": re.compile(r"[-+]?(?:\d*|[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|[, ]\d{3})+)(?:\.\d*)?(?:[eE][-+]?\d+)?"),
     ",": re.compile(r"[-+]?(?:\d*|[1-9]\d{0,2}(?:[. ]\d{3})+)(?:,\d*)?(?:[eE][-+]?\d+)?"),
@@ -41,11 +42,11 @@ def number(text: str, line: int | None = None, mark: str | None = ".") -> float 
         return None
     if plain.lower().lstrip("+-") in ("nan", "inf", "infinity"):
         return float(plain)
+    if mark and (value := _reading(plain, mark)) is not None:
+        return value
     readings = _readings(plain)
     if not readings:
         raise ReadError(f"{text.strip()[:40]!r} is not a number", line)
-    if mark in readings:
-        return readings[mark]
     if len(set(readings.values())) > 1:
         raise ReadError(
             f"{plain!r} could be {readings['.']:g} or {readings[',']:g}; write it without a thousands separator, "
@@ -96,18 +97,21 @@ def looks_cut(last: str, others: list[str]) -> bool:
 
 def decimal_mark(texts: Iterable[str]) -> str | None:
     """The decimal mark that the unambiguous numbers among `texts` agree on."""
-    marked = (_readings(text.strip().translate(_TYPOGRAPHY)) for text in texts if "," in text or "." in text)
+    shapes = set("\0".join(texts).translate(_SHAPE).split("\0"))
+    marked = (_readings(text.strip().translate(_TYPOGRAPHY)) for text in shapes if "," in text or "." in text)
     marks = {next(iter(readings)) for readings in marked if len(readings) == 1}
     return marks.pop() if len(marks) == 1 else None
 
 
 def _readings(text: str) -> dict[str, float]:
     """The value under each decimal mark that could have produced the text."""
-    readings = {}
-    for mark, other in (".,", ",.") if len(text) <= _LONGEST else ():
-        if _GROUPED[mark].fullmatch(text):
-            try:
-                readings[mark] = float(text.replace(other, "").replace(" ", "").replace(mark, "."))
-            except ValueError:
-                continue
-    return readings
+    return {mark: value for mark in _GROUPED if (value := _reading(text, mark)) is not None}
+
+
+def _reading(text: str, mark: str) -> float | None:
+    if len(text) > _LONGEST or not _GROUPED[mark].fullmatch(text):
+        return None
+    try:
+        return float(text.replace("," if mark == "." else ".", "").replace(" ", "").replace(mark, "."))
+    except ValueError:
+        return None

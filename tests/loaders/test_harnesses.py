@@ -318,3 +318,9 @@ def test_hyperfine_commands_in_temporary_folders_keep_their_series(house):
         result = {"command": f"/tmp/{folder}/app -n 5", "mean": time, "user": 1, "times": [time]}
         load(house, {"results": [result]}, f"{time}.json")
     assert results(house, "benchmark, value") == [("/tmp/tmp/app -n 5", 1), ("/tmp/tmp/app -n 5", 2)]
+
+
+def test_names_that_json_escapes_keep_their_lines(house):
+    results = {"time_é": 1, 'time_"b"': 2, "time_c": 3}
+    load(house, {"commit_hash": "abc", "params": {}, "requirements": {}, "results": results})
+    assert house.rows("SELECT raw_value, line FROM samples ORDER BY 1") == [(1, 6), (2, 7), (3, 8)]

@@ -198,3 +198,10 @@ def test_names_of_groups_may_have_capitals(house):
     house.write("a.LOG", "N=8 2.5 ms\n")
     house.load()
     assert house.rows(SAMPLES) == [("mine", '{"N":"8"}', "ttft", 2.5, "ms", 1)]
+
+
+def test_one_number_of_a_line_shows_the_decimal_mark_of_another(house):
+    house.write("bench.toml", (ROOT / "examples" / "own-format" / "bench.toml").read_text())
+    house.write("results/a.log", "== import workers=1\npass 1: 1,271.9 ms, 393,098 rows/s\n")
+    house.load("results")
+    assert house.rows("SELECT raw_value FROM samples ORDER BY 1") == [(1271.9,), (393098,)]
