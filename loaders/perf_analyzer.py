@@ -5,19 +5,22 @@ console ends with a table that repeats each level, and an ensemble's parts repea
 """
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
-from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
+from benchhouse.inputs.subjects import subject_of
 from benchhouse.loader import loader
 from benchhouse.records import Field, field
 
 from .common.entries import metric_name
 from .common.invocations import Invocation, record
-from .common.numbers import MAY_BE_CUT, NUMBER
+from .common.numbers import MAY_BE_CUT, NUMBER, numbers
 from .common.statistics import summary
 from .common.table import Table
 
+_TOOL = "perf-analyzer"
+_NOTHING_COMPLETED = "no request completed"
 _COLUMNS = ("inferences/second", "client_send")
 _THROUGHPUT = field("throughput", "infer/s")
 _MEDIAN = summary("latency", "us", "median")
@@ -45,22 +48,27 @@ _SERVER = re.compile(r"Avg request latency: (\d+) usec")
 
 
 @loader(
-    "perf-analyzer",
+    _TOOL,
     recognise=lambda source: bool(Table.find(source, _COLUMNS)),
     markers=(" infer/sec", "Request concurrency: "),
 )
 def read(source: Source) -> None:
-    table = Table.find(source, _COLUMNS)
-    levels = list(_rows(table) if table else _console(source))
+    if table := Table.find(source, _COLUMNS):
+        _read_table(source, table)
+        return
+    levels = list(_console(source))
     for each in levels:
         if (throughput := each.numbers.get(_THROUGHPUT)) and throughput[0] == 0:
-            each.failure = "no request completed", throughput[1]
-    runs = record(source, "perf-analyzer", levels)
-    # One execution writes both the console and the CSV, and only the console can name the model.
-    if runs and all(_MEDIAN in each.numbers and _THROUGHPUT in each.numbers for each in levels):
-        told = ((each.numbers[_MEDIAN][0], each.numbers[_THROUGHPUT][0]) for each in levels)
-        runs[0].key = ("perf-analyzer", *sorted(f"{a or 0:.0f} {b or 0:.2f}" for a, b in told))
-        runs[0].precision = int(not table)
+            each.failure = _NOTHING_COMPLETED, throughput[1]
+    for run in record(source, _TOOL, levels)[:1]:
+        told = ([each.numbers.get(what, (None,))[0] for what in (_MEDIAN, _THROUGHPUT)] for each in levels)
+        run.key, run.precision = _key(told), 1
+
+
+def _key(levels: Iterable[Sequence[float | None]]) -> tuple[object, ...] | None:
+    """From each level's median and throughput. One execution writes both forms; only the console names the model."""
+    told = [None if median is None or rate is None else f"{median:.0f} {rate:.2f}" for median, rate in levels]
+    return (_TOOL, *sorted(filter(None, told))) if all(told) else None
 
 
 def _field(column: str) -> Field | None:
@@ -75,23 +83,40 @@ def _level(is_concurrency: object, value: str) -> dict[str, object]:
     return {"concurrency" if is_concurrency else "request_rate": float(value)}
 
 
-def _rows(table: Table) -> Iterator[Invocation]:
-    damage = table.source.run()
+def _read_table(source: Source, table: Table) -> None:
+    import pyarrow as pa
+
+    run, subject, parts = source.run(), subject_of(source.path), Counter[float | None]()
     fields = {column: what for column in table.columns if (what := _field(column))}
     load = "concurrency" if "concurrency" in table.columns else "request_rate"
-    last = table.columns[-1]
-    for line, row in table.rows(damage.damaged):
-        level = Invocation(line)
-        try:
-            level.params[load] = table.number(row.get(load, ""), line)
-            level.numbers = {what: (table.number(row[name], line), line) for name, what in fields.items() if row[name]}
-            if last in fields and row[last] and table.may_be_cut(line, last):
-                del level.numbers[fields[last]]
-                level.warnings.append((MAY_BE_CUT, line, "cut"))
-        except ReadError as error:
-            damage.damaged(str(error), line)
-        else:
-            yield level
+    told: list[tuple[float | None, float | None]] = []
+    for lines, cells in table.blocks(run.damaged, skips_totals=True):
+        values = {
+            name: numbers(cells[name], lines, run.damaged, lambda: table.mark)
+            for name in (load, *fields)
+            if name in cells
+        }
+        levels, medians, rates = (
+            values.get(name, pa.nulls(len(lines))).to_pylist() for name in (load, "p50_latency", _COLUMNS[0])
+        )
+        cases, kept = [], []
+        for index, (line, level, rate) in enumerate(zip(lines.to_pylist(), levels, rates, strict=True)):
+            parts[level] += 1  # A level that comes again is not known to be of the same model.
+            case = run.case(_TOOL, source=subject, part=parts[level] if parts[level] > 1 else None, **{load: level})
+            cases.append(case)
+            if rate == 0:
+                case.failed(_NOTHING_COMPLETED, line)
+            elif level is not None or load not in cells or not cells[load][index].as_py():
+                kept.append(index)
+        rows = pa.concat_arrays([pa.array(kept, pa.int64())] * len(fields))
+        columns = pa.concat_arrays([pa.repeat(index, len(kept)) for index in range(len(fields))])
+        figures = pa.concat_arrays([values[name].take(rows[: len(kept)]) for name in fields])
+        if kept and figures[-1].is_valid and table.may_be_cut(line := lines[kept[-1]].as_py(), list(fields)[-1]):
+            cases[kept[-1]].warn(MAY_BE_CUT, line, "cut")
+            rows, columns, figures = rows[:-1], columns[:-1], figures[:-1]
+        run.add_columns(cases, rows, list(fields.values()), columns, figures, lines.take(rows))
+        told += zip(medians, rates, strict=True)
+    run.key = _key(told)
 
 
 def _console(source: Source) -> Iterator[Invocation]:

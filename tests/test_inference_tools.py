@@ -152,6 +152,15 @@ def test_perf_analyzer_reads_request_rates_and_a_table_alone(house):
     assert results(house)["latency_p95"] == 90e-6
 
 
+def test_perf_analyzers_csv_with_a_failed_a_damaged_and_a_total_row(house):
+    rows = ["1;9,5;35", "2;0;0", "x;7;35", "4;;36", "1;8,25;37", "Total;17,75;108"]
+    load(house, a_csv="\n".join(["Concurrency;Inferences/Second;Client Send", *rows]))
+    assert house.rows("SELECT line, params ->> 'part', raw_value FROM samples ORDER BY ALL") == [
+        (2, None, 9.5), (2, None, 35), (5, None, 36), (6, "2", 8.25), (6, "2", 37),
+    ]  # fmt: skip
+    assert house.rows("SELECT line, kind FROM problems ORDER BY line") == [(3, "failed"), (4, "damaged")]
+
+
 def test_a_secret_in_a_command_is_not_stored(house):
     logs = (PERF_CONSOLE.replace("-f ", f"--api-key={token} -b {n} -f ") for n, token in enumerate("XY"))
     load(house, a_log="".join(logs))

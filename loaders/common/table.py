@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _SEPARATORS = ",;\t|"
-_TOTALS = {"total", "totals", "grand total"}
+_TOTALS = "(?i)^(totals?|grand total):*$"
 _DECIMALS = re.compile(r"-?\d+[.,](\d+)")
 _SHOWS_WIDTH = 4
 _LINES_IN_CELL = 1000
@@ -73,13 +73,12 @@ class Table:
 
     def rows(self, damaged: OnDamage) -> Iterator[tuple[int, Row]]:
         """Each row with its line. Empty rows, repeats of the header and totals are skipped, and misfits reported."""
-        for lines, columns in self.blocks(damaged):
+        for lines, columns in self.blocks(damaged, skips_totals=True):
             for line, *cells in zip(*(each.to_pylist() for each in (lines, *columns.values())), strict=True):
-                if cells[0].lower().rstrip(":") not in _TOTALS:
-                    yield line, dict(zip(columns, cells, strict=True))
+                yield line, dict(zip(columns, cells, strict=True))
 
-    def blocks(self, damaged: OnDamage) -> Iterator[Block]:
-        """The rows as Arrow text, a few megabytes at a time. Here `total` may be a name like any other."""
+    def blocks(self, damaged: OnDamage, skips_totals: bool = False) -> Iterator[Block]:
+        """The rows as Arrow text, a few megabytes at a time. In a user's own table `total` may be a name."""
         import pyarrow.compute as pc
 
         named = [name for name in self.columns if name]
@@ -98,6 +97,8 @@ class Table:
                         is_header, pc.equal(pc.replace_substring(pc.utf8_lower(column), " ", "_"), name)
                     )
                 keep = pc.and_not(keep, is_header)
+            if skips_totals:
+                keep = pc.and_not(keep, pc.match_substring_regex(cells[0], _TOTALS))
             if keep.false_count:
                 lines, *cells = (column.filter(keep) for column in (lines, *cells))
             yield Block(lines, dict(zip(self.columns, cells, strict=False)))
