@@ -12,7 +12,8 @@ from .errors import BenchError, suggest
 StrPath = str | os.PathLike[str]
 
 CONFIG_NAME = "bench.toml"
-_SETTINGS = {"db": str, "timezone": str, "metrics": list, "formats": list, "reports": list, "sources": list}
+_SECTIONS = "metrics", "formats", "reports"
+_SETTINGS = {"db": str, "timezone": str, **dict.fromkeys(_SECTIONS, list), "sources": list}
 _KIND_NAMES = {str: "text", list: "a list", dict: "a table", bool: "true or false"}
 
 Kinds = dict[str, type | tuple[type, ...]]
@@ -102,6 +103,8 @@ def _check_keys(where: str, table: object, kinds: Kinds) -> None:
         if key not in kinds:
             raise BenchError(f"{where}: unknown setting {key!r}.{suggest(key, kinds)} Known: {', '.join(kinds)}.")
         kind = kinds[key]
-        if not isinstance(value, kind):
+        if kind is list and isinstance(value, dict) and key in _SECTIONS:
+            raise BenchError(f"{where}: write [[{key}]], with two brackets, above each entry.")
+        if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
             wanted = _KIND_NAMES.get(kind if isinstance(kind, type) else kind[0], "a number")
             raise BenchError(f"{where}: {key} must be {wanted}, not {value!r}.")

@@ -22,7 +22,8 @@ class Given:
     def over(self, earlier: Given) -> Given:
         """These options, and the earlier ones where none is given. An empty value clears one."""
         given = {name: value for name in self.__dataclass_fields__ if (value := getattr(self, name)) is not None}
-        return replace(earlier, **given | {"labels": earlier.labels | self.labels})
+        given["labels"] = earlier.labels | self.labels
+        return replace(earlier, **given)
 
     @cached_property
     def occasion(self) -> tuple[str | None, ...] | None:
