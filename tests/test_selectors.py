@@ -1,6 +1,6 @@
 import pytest
 
-from benchhouse import BenchError
+from benchhouse import BenchError, compare, pin_baseline, remove
 from benchhouse.project import Project
 from benchhouse.selectors import select
 from benchhouse.warehouse import access
@@ -28,6 +28,7 @@ def test_every_kind_of_selector(house):
             "latest~1": [1],
             "tuesday": [2],
             "abcd1": [1],
+            "commit=abcd1": [1],
             "it's/x=y": [1],
             "branch=main": [3],
             "old": [1, 2],
@@ -39,3 +40,30 @@ def test_every_kind_of_selector(house):
         for selector, cause in {"abcd": "more than one commit", "latest~2": "no series", "tusday": "tuesday"}.items():
             with pytest.raises(BenchError, match=cause):
                 chosen(selector)
+
+
+def test_a_commit_is_found_however_much_of_it_was_stored(house):
+    whole = "4f2a9c1" + "0" * 33
+    for number, commit in enumerate([whole[:7], whole, "1000000", "10000001"]):
+        house.load(house.write(f"{number}.csv", f"benchmark,value\nb,{number}\n"), commit=commit)
+    runs = {each: pin_baseline("b", each).runs for each in (whole[:7], whole[:10].upper(), whole, "1000000")}
+    assert list(runs.values()) == [2, 2, 2, 1]
+
+
+def test_a_selector_that_matches_nothing_names_the_likely_cause(house):
+    house.load(house.write("a.csv", "benchmark,value\nb,1\n"), commit="abcdef0", branch="main", labels={"gpu": "A100"})
+    house.write("pr/a.csv", "benchmark,value\nb,2\n")
+    causes = {"main": "branch=main", "pr": "bench load pr", "abc": "at least 4", "gpu=a100": "include: A100"}
+    for selector, cause in causes.items():
+        with pytest.raises(BenchError, match=cause):
+            pin_baseline("b", selector)
+
+
+def test_an_overwritten_path_is_its_last_content_to_compare_with_and_all_of_it_to_remove(house):
+    for value in 100, 2000:
+        house.load(house.write("ci/results.csv", f"benchmark,value\nb,{value}\n"))
+    pin_baseline("main", "ci")
+    (house.folder / "ci/results.csv").unlink()
+    new = house.write("new.csv", "benchmark,value\nb,3000\n")
+    assert [compare(base, new).rows["base"].to_pylist() for base in ("main", "ci/results.csv")] == [[2000], [2000]]
+    assert len(remove("ci", dry_run=True).runs) == 2

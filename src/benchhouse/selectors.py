@@ -1,6 +1,8 @@
 """The one way to name stored runs: by name, baseline, label, path, commit, id or recency."""
 
+import os
 import re
+import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,6 +16,8 @@ from .warehouse.connection import literal
 LATEST = "latest"
 _LATEST = re.compile(rf"{LATEST}(?:~(\d{{1,9}}))?")
 _COMMIT_PREFIX_LENGTH = 4
+_RANGE = re.compile(r"([^/]*[^./])\.\.([^./][^/]*)")  # Without slashes, which keeps out `a/../b`.
+_HASH = re.compile(r"(?!\d+\Z)[0-9a-fA-F]{7,64}")  # Digits alone may be a build's number.
 
 # A failed case counts as a result here, or its last success would pass for the newest state.
 _FAILED_RUNS = """
@@ -31,6 +35,10 @@ _FAILED_RUNS = """
     ))
     QUALIFY rank() OVER (PARTITION BY benchmark, params, machine ORDER BY sequence DESC) = 1"""
 
+_LAST_VERSIONS = """
+    SELECT r.run_id, r.path FROM stored_run_readings AS r JOIN stored_files AS f USING (file_id)
+    QUALIFY f.loaded_at = max(f.loaded_at) OVER (PARTITION BY r.path)"""
+
 
 class Selection(NamedTuple):
     """What a selector matched, as SQL to use in a subquery."""
@@ -43,18 +51,48 @@ class Selection(NamedTuple):
     """Selects `run_id, series_id`. For `latest` this can be only some of a run's results."""
 
 
-def select(con: DuckDBPyConnection, project: Project, selector: str) -> Selection:
-    """Resolve a selector. Apart from `latest` on an empty warehouse, one that matches nothing is an error."""
+def select(con: DuckDBPyConnection, project: Project, selector: str, *, overwritten: bool = True) -> Selection:
+    """Resolve a selector. Apart from `latest` on an empty warehouse, one that matches nothing is an error.
+
+    Without `overwritten`, a path means only what it held when it was last loaded.
+    """
     if latest := _LATEST.fullmatch(selector):
         return _latest(con, int(latest[1] or 0))
-    for kind, runs in _meanings(project, selector):
+    for kind, runs in _meanings(project, selector, overwritten):
         if con.execute(f"{runs} LIMIT 1").fetchall():
             if kind == "commit":
                 _check_one_commit(con, selector, runs)
             return Selection(kind, runs, f"SELECT run_id, series_id FROM stored_results WHERE run_id IN ({runs})")
-    names = con.execute("SELECT run FROM stored_runs WHERE is_named UNION SELECT name FROM stored_baselines")
-    raise BenchError(
-        f"No run matches {selector!r}.{suggest(selector, (name for (name,) in names.fetchall()))} "
+    raise BenchError(f"No run matches {selector!r}.{_advice(con, selector)}")
+
+
+def range_ends(text: str) -> tuple[str, str] | None:
+    """The two selectors of `OLD..NEW`, as `bench changes` prints a range."""
+    match = _RANGE.fullmatch(text)
+    return (match[1], match[2]) if match and not os.path.exists(text) else None
+
+
+def _advice(con: DuckDBPyConnection, selector: str) -> str:
+    def column(query: str) -> list[str]:
+        return [text for (text,) in con.execute(query).fetchall() if text]
+
+    if selector in column("SELECT DISTINCT branch FROM stored_runs"):
+        return (
+            f" It is a branch: branch={selector} selects all its runs, "
+            f"and `bench baseline set {selector} COMMIT` gives the name to one commit's."
+        )
+    if os.path.exists(selector):
+        return f" That path has no run in the warehouse: load it with `bench load {shlex.quote(selector)}`."
+    if selector and len(selector) < _COMMIT_PREFIX_LENGTH:
+        commits = column("SELECT DISTINCT lower(commit_sha) FROM stored_runs")
+        if any(commit.startswith(selector.lower()) for commit in commits):
+            return f" Give at least {_COMMIT_PREFIX_LENGTH} characters of a commit."
+    key, is_label, _ = selector.partition("=")
+    if is_label and (values := column(f"SELECT DISTINCT {_label(key)} FROM stored_runs ORDER BY 1 LIMIT 10")):
+        return f" The values of {key} include: {', '.join(values)}."
+    names = column("SELECT run FROM stored_runs WHERE is_named UNION SELECT name FROM stored_baselines")
+    return (
+        f"{suggest(selector, names)} "
         "A selector is a run name, a baseline, label=value, a loaded path, a commit prefix, latest or latest~N."
     )
 
@@ -78,23 +116,34 @@ def _latest(con: DuckDBPyConnection, back: int, *, each_machine: bool = False) -
     return Selection(LATEST, runs, results)
 
 
-def _meanings(project: Project, selector: str) -> Iterator[tuple[str, str]]:
+def _meanings(project: Project, selector: str, overwritten: bool) -> Iterator[tuple[str, str]]:
     """Each thing that a selector could be, in order of precedence."""
     text, runs = literal(selector), "SELECT run_id FROM stored_runs WHERE"
     yield "run", f"{runs} run = {text} AND run <> path"
     yield "baseline", f"SELECT DISTINCT run_id FROM stored_baselines WHERE name = {text}"
     key, is_label, value = selector.partition("=")
     if is_label:
-        pointer = "/" + key.replace("~", "~0").replace("/", "~1")
-        label = key if key == "branch" else f"(labels ->> {literal(pointer)})"
-        yield "label", f"{runs} {label} = {literal(value)}"
+        yield "label", f"{runs} {_label(key)} = {literal(value)}"
+    readings = "stored_run_readings" if overwritten else f"({_LAST_VERSIONS})"
     for path in (project.stored_path(resolved(selector)), selector.rstrip("/")) if selector else ():
         inside = "path NOT LIKE '/%'" if path == "." else f"starts_with(path, {literal(path + '/')})"
-        yield "path", f"SELECT DISTINCT run_id FROM stored_run_readings WHERE path = {literal(path)} OR {inside}"
+        yield "path", f"SELECT DISTINCT run_id FROM {readings} WHERE path = {literal(path)} OR {inside}"
+    selector = selector.removeprefix("commit=")
+    text = literal(selector)
+    if _HASH.fullmatch(selector):
+        # One tool prints seven characters of a commit, and CI gives all forty.
+        stored, given = "lower(commit_sha)", literal(selector.lower())
+        is_shorter = f"len({stored}) >= 7 AND starts_with({given}, {stored})"
+        yield "commit", f"{runs} (starts_with({stored}, {given}) OR {is_shorter})"
     yield "commit", f"{runs} commit_sha = {text}"
     if len(selector) >= _COMMIT_PREFIX_LENGTH:
         yield "commit", f"{runs} starts_with(lower(commit_sha), lower({text}))"
     yield "id", f"{runs} CAST(run_id AS VARCHAR) = {text}"
+
+
+def _label(key: str) -> str:
+    pointer = "/" + key.replace("~", "~0").replace("/", "~1")
+    return key if key == "branch" else f"(labels ->> {literal(pointer)})"
 
 
 def _check_one_commit(con: DuckDBPyConnection, prefix: str, runs: str) -> None:

@@ -39,7 +39,7 @@ def pin_baseline(name: str, selector: str = LATEST, *, db: StrPath | None = None
         con = draft.con
         if con.execute("FROM stored_runs WHERE run = ? AND run <> path", [name]).fetchall():
             raise BenchError(f"{name!r} is the name of a run, and would select that. Give the baseline another name.")
-        selection = select(con, project, selector)
+        selection = select(con, project, selector, overwritten=False)
         con.execute(f"CREATE TEMP TABLE pinned AS SELECT DISTINCT run_id FROM ({selection.results})")
         if selection.kind == LATEST:
             _drop_superseded(con, selection.results)

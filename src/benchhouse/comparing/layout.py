@@ -121,7 +121,7 @@ def _sides(outcome: Outcome, common: dict[str, str]) -> Iterator[str]:
 
 
 def _described(side: Side) -> str:
-    kinds = {"value": "", "latest": "", "path": "loaded path", "id": "run"}
+    kinds = {"value": "", "latest": "", "commit": "", "path": "loaded path", "id": "run"}
     facts = [kinds.get(side.kind, side.kind)]
     names = list(dict.fromkeys(run.run for run in side.runs))
     if len(side.runs) > 1:

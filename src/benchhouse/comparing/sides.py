@@ -83,7 +83,7 @@ class Workbench:
         selection = None
         if self.stored:
             with suppress(*[BenchError] * is_on_disk):
-                selection = select(self.stored, self.project, given)
+                selection = select(self.stored, self.project, given, overwritten=False)
         if selection and (not is_on_disk or selection.kind in ("latest", "run", "baseline")):
             return partial(self.add_stored, given, selection)
         kind = "folder" if os.path.isdir(given) else "file"
