@@ -16,7 +16,7 @@ from .inputs.source import Source
 from .project import Project, StrPath
 from .selectors import LATEST, select_on_each_machine
 from .warehouse import access
-from .warehouse.rules import like_pattern
+from .warehouse.rules import Globs, as_list, like_pattern, matches_any
 
 _SHOWN_CHARACTERS = 200
 
@@ -72,7 +72,7 @@ def explain(
     benchmark: str,
     *,
     run: str | None = None,
-    metric: str | None = None,
+    metric: Globs = None,
     params: Mapping[str, str] | None = None,
     limit: int | None = None,
     db: StrPath | None = None,
@@ -81,18 +81,17 @@ def explain(
 
     The name and the metric may hold `*` and `?`.
     """
-    project = Project.find(db)
+    project, metrics = Project.find(db), as_list(metric)
     with access.read(project) as con:
         selection = select_on_each_machine(con, project, run)
         _choose_cases(con, benchmark, params or {})
         con.execute(
             f"""CREATE TEMP TABLE chosen AS
                 SELECT s.* FROM samples_v1 AS s SEMI JOIN cases USING (benchmark, params)
-                WHERE metric LIKE ? ESCAPE '!' AND run_id IN ({selection.runs}) AND (
+                WHERE {matches_any("metric", metrics)} AND run_id IN ({selection.runs}) AND (
                     (run_id, series_id) IN ({selection.results})
                     OR series_id NOT IN (SELECT series_id FROM stored_results)
-                )""",
-            [like_pattern(metric or "*")],
+                )"""
         )
         traces, versions = _traces(con, limit)
         problems = con.execute(
@@ -101,7 +100,7 @@ def explain(
                 WHERE run_id IN ({selection.runs}) ORDER BY path, position"""
         ).fetchall()
         if not traces and not problems:
-            raise BenchError(_nothing_found(con, benchmark, metric, run))
+            raise BenchError(_nothing_found(con, benchmark, metrics[0] if metrics else None, run))
     return Explanation(traces, list(map(Failure._make, problems)), _add_source_lines(project, versions))
 
 

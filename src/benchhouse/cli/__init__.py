@@ -1,16 +1,16 @@
 """The `bench` command. Each subcommand is one module, which imports the library only when it runs."""
 
-import os
 import sys
+from typing import Annotated
 
 import typer
 
 from ..errors import BenchError
 from . import ack, baseline, changes, compare, explain, export, load, refresh, remove, report, spark, sql, status, views
-from .options import say
+from .options import Db, say
+from .streams import prepare
 
 app = typer.Typer(
-    help="A DuckDB warehouse for benchmark results. Start with: bench load logs/",
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -32,14 +32,55 @@ app.add_typer(spark.app, name="spark")
 app.add_typer(views.app, name="views")
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"benchhouse {version('benchhouse')} (DuckDB {version('duckdb')})")
+        raise typer.Exit()
+
+
+@app.callback()
+def _before_command(
+    context: typer.Context,
+    db: Db = None,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """A DuckDB warehouse for benchmark results.
+
+    \b
+    Examples:
+      bench load logs/
+      bench compare old.txt new.txt
+      bench report --out site/
+
+    \b
+    Exit status:
+      0  done
+      1  a gate or a check failed, or some file could not be read
+      2  nothing could be done
+      3  nothing to compare
+    """
+    if db and context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"db": db}}
+
+
 def main() -> None:
+    prepare()
     try:
-        app()
+        try:
+            app(prog_name="bench" if sys.argv[0].endswith(".py") else None)
+        finally:
+            sys.stdout.flush()  # Here a full disk is still an error with a message.
     except BenchError as error:
         say(str(error))
         sys.exit(error.exit_status)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        say(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}.")
+        sys.stdout = sys.stderr  # Flushing what is left would fail again.
+        cause = error.strerror or error
+        say(f"{error.filename}: {cause}." if error.filename else f"{cause}.")
+        sys.exit(BenchError.exit_status)
+    except Exception as error:  # Python's own status, 1, would read as a regression.
+        sys.excepthook(type(error), error, error.__traceback__)
+        say("This is a fault in benchhouse, not in your results.")
         sys.exit(BenchError.exit_status)

@@ -8,20 +8,20 @@ import typer
 from ..errors import BenchError
 from ..rendering.numbers import counted
 from ..rendering.tables import RowFormat, fetch, write_rows
-from .changes import Benchmark, Branch, Machine, Metric
-from .options import Db, Format, say
+from .changes import Benchmark, Branch, Machine
+from .options import Db, Format, Metrics, say
 
 
 def command(
     benchmark: Benchmark = None,
     at: Annotated[
-        str | None, typer.Option(metavar="SELECTOR", help="Only changes that begin at this commit or run.")
+        str | None, typer.Option(metavar="SELECTOR", help="Only changes that begin at this commit, range or run.")
     ] = None,
     reason: Annotated[str, typer.Option("--reason", "-m", metavar="TEXT", help="Why. Required.")] = "",
     until: Annotated[
         str | None, typer.Option(metavar="DATE", help="Mute the pattern until a date, or for a span such as 2w.")
     ] = None,
-    metric: Metric = None,
+    metric: Metrics = None,
     branch: Branch = None,
     machine: Machine = None,
     listing: Annotated[bool, typer.Option("--list", help="List the decisions.")] = False,

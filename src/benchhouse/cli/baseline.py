@@ -23,40 +23,56 @@ def command(context: typer.Context, form: Format = RowFormat.TABLE, db: Db = Non
       bench baseline set release 4f2a9c1
       bench compare release latest
     """
-    context.obj = db
     if context.invoked_subcommand is None:
-        list_(context, form)
+        list_(form, db)
+    else:
+        context.default_map = {context.invoked_subcommand: {"form": form.value, "db": db}}
 
 
 @app.command("set")
 def set_(
-    context: typer.Context,
     name: Name,
-    selector: Annotated[str, typer.Argument(metavar="[SELECTOR]", help="The runs to pin.")] = "latest",
+    selector: Annotated[str, typer.Argument(metavar="SELECTOR", help="The runs to pin.")] = "latest",
     db: Db = None,
 ) -> None:
-    """Pin runs under a name, in place of any that had it."""
+    """Pin runs under a name, in place of any that had it.
+
+    \b
+    Examples:
+      bench baseline set release 4f2a9c1
+      bench baseline set main logs/2025-11-06/
+    """
     from ..comparing.baselines import pin_baseline
 
-    pinned = pin_baseline(name, selector, db=db or context.obj)
+    pinned = pin_baseline(name, selector, db=db)
     say(f"The baseline {name} is {counted(pinned.runs, 'run')}; the newest is {pinned.newest_run}.")
 
 
 @app.command("list")
-def list_(context: typer.Context, form: Format = RowFormat.TABLE, db: Db = None) -> None:
-    """List the baselines, most recently pinned first."""
+def list_(form: Format = RowFormat.TABLE, db: Db = None) -> None:
+    """List the baselines, most recently pinned first.
+
+    \b
+    Examples:
+      bench baseline list --format json
+    """
     from ..comparing.baselines import Baseline, baselines
 
-    found = baselines(db=db or context.obj)
+    found = baselines(db=db)
     write_rows([each.name for each in fields(Baseline)], map(astuple, found), form, sys.stdout)
     if not found:
         say("There are no baselines. Pin one with: bench baseline set NAME [SELECTOR]")
 
 
 @app.command("remove")
-def remove(context: typer.Context, name: Name, db: Db = None) -> None:
-    """Forget a name. Its runs stay."""
+def remove(name: Name, db: Db = None) -> None:
+    """Forget a name. Its runs stay.
+
+    \b
+    Examples:
+      bench baseline remove release
+    """
     from ..comparing.baselines import remove_baseline
 
-    remove_baseline(name, db=db or context.obj)
+    remove_baseline(name, db=db)
     say(f"Removed the baseline {name}.")

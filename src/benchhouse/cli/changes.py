@@ -7,10 +7,9 @@ import typer
 
 from ..rendering.numbers import counted
 from ..rendering.tables import RowFormat, fetch, write_rows
-from .options import Db, Format, say
+from .options import Db, Format, Metrics, percentage, say
 
-Benchmark = Annotated[str | None, typer.Argument(metavar="[BENCHMARK]", help="A name, or a pattern with * and ?.")]
-Metric = Annotated[str | None, typer.Option(metavar="PATTERN", help="Only these metrics.")]
+Benchmark = Annotated[str | None, typer.Argument(metavar="BENCHMARK", help="A name, or a pattern with * and ?.")]
 Branch = Annotated[str | None, typer.Option(metavar="NAME", help="Only this branch.")]
 Machine = Annotated[str | None, typer.Option(metavar="NAME", help="Only this machine label.")]
 
@@ -20,10 +19,10 @@ def command(
     since: Annotated[
         str | None, typer.Option(metavar="WHEN", help="A date, a span such as 30d, or a commit or run.")
     ] = None,
-    metric: Metric = None,
+    metric: Metrics = None,
     branch: Branch = None,
     machine: Machine = None,
-    threshold: Annotated[float, typer.Option(metavar="PCT", help="Leave out smaller changes.")] = 0,
+    threshold: Annotated[float, typer.Option(metavar="PCT", parser=percentage, help="Leave out smaller changes.")] = 0,
     everything: Annotated[bool, typer.Option("--all", help="Also list what is acknowledged or muted.")] = False,
     fail_on_regression: Annotated[
         bool, typer.Option("--fail-on-regression", help="Exit with 1 if a regression is open and not reverted.")
@@ -54,7 +53,6 @@ def command(
         can_judge, newest = review.can_judge(), review.newest_run_at()
         still_open, decided = review.count("status = 'open'"), review.count("status <> 'open'")
         regressions = review.count("status = 'open' AND verdict = 'regressed' AND NOT reverted")
-    sys.stdout.flush()
     if not can_judge:
         say("No history has the 6 points that it takes to see a change. Runs of one commit are one point.")
         raise typer.Exit(3 if fail_on_regression else 0)

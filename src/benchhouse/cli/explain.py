@@ -10,7 +10,7 @@ import typer
 from ..rendering.escape import for_terminal
 from ..rendering.numbers import counted, scaled
 from ..rendering.tables import RowFormat, write_rows
-from .options import Db, Format, pairs, say
+from .options import Db, Format, Metrics, Run, pairs, say
 
 if TYPE_CHECKING:
     from ..tracing import Trace
@@ -21,14 +21,16 @@ _RESULT_COLUMNS = "run_id", "run", "series_id", "benchmark", "params", "metric",
 
 def command(
     benchmark: Annotated[str, typer.Argument(metavar="BENCHMARK", help="A name, or a pattern with * and ?.")],
-    run: Annotated[str | None, typer.Option(metavar="SELECTOR", help="Default: each series' newest result.")] = None,
-    metric: Annotated[str | None, typer.Option(metavar="NAME", help="Only this metric.")] = None,
-    param: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Only with this. Repeatable.")] = None,
+    run: Run = None,
+    metric: Metrics = None,
+    param: Annotated[
+        list[str] | None, typer.Option("--param", "--where", metavar="KEY=VALUE", help="Only this param. Repeatable.")
+    ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Do not shorten a long table.")] = False,
     form: Format = RowFormat.TABLE,
     db: Db = None,
 ) -> None:
-    """Trace a benchmark's results back to their samples, and to the lines that those were read from.
+    """Trace results to their samples and source lines.
 
     \b
     Examples:

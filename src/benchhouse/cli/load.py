@@ -13,6 +13,7 @@ import typer
 from ..rendering.escape import for_terminal
 from ..rendering.numbers import counted
 from ..rendering.tables import RowFormat, write_rows
+from . import completion
 from .options import Db, Format, pairs, say
 
 if TYPE_CHECKING:
@@ -21,7 +22,10 @@ if TYPE_CHECKING:
 
 _LISTED = 10
 
-LoaderName = Annotated[str | None, typer.Option(metavar="NAME", help="Read every file with this loader.")]
+LoaderName = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", autocompletion=completion.loaders, help="Read every file with this loader."),
+]
 Run = Annotated[str | None, typer.Option(metavar="NAME", help="Join the files into one named run.")]
 Commit = Annotated[str | None, typer.Option(metavar="SHA", help="The commit that was measured.")]
 Branch = Annotated[str | None, typer.Option(metavar="NAME", help="The branch that was measured.")]
@@ -29,11 +33,11 @@ Time = Annotated[str | None, typer.Option(metavar="DATE", help="Start time of fi
 Labels = Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Label the runs. Repeatable.")]
 Git = Annotated[Path | None, typer.Option(metavar="DIR", help="Order commits by this repository.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Load nothing if there is any error.")]
-Force = Annotated[bool, typer.Option("--force", help="Read and label known or removed files anew.")]
+Force = Annotated[bool, typer.Option("--force", help="Read known or removed files again, and give them these options.")]
 
 
 def command(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, archives, exports, or -.")],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Files, folders, archives, exports, or -.")],
     loader: LoaderName = None,
     run: Run = None,
     commit: Commit = None,
@@ -78,7 +82,10 @@ def command(
         dry_run=dry_run,
         progress=_progress_bar if sys.stderr.isatty() and not quiet else iter,
     )
-    if dry_run:
+    is_labelling = (run or commit or branch or time or label) and not (force or quiet)
+    if is_labelling and not summary.runs and (summary.count("unchanged") or summary.count("loaded")):
+        say("Nothing here is new, so no run took these options. --force gives them to the runs already stored.")
+    if dry_run or form is not RowFormat.TABLE:
         _preview(summary, form)
     option = f" --db {shlex.quote(str(db))}" if db else ""
     next_step = f"bench report{option} --out site/   or   bench sql{option} 'FROM results LIMIT 10'"
@@ -144,7 +151,8 @@ def _summarise(summary: LoadSummary, dry_run: bool, next_step: str) -> None:
             say(f"... and {len(skipped) - _LISTED:,} more skipped: --dry-run lists them all")
     loaded = counted(summary.count("loaded"), "file")
     if summary.count("loaded"):
-        loaded += f" ({counted(summary.runs, 'run')}, {counted(summary.samples, 'sample')})"
+        news = f"{counted(summary.runs, 'run')}, {counted(summary.samples, 'sample')}"
+        loaded += f" ({news if summary.runs else 'no new run'})"
     failed = f"{summary.count('failed'):,} unreadable, " if summary.count("failed") else ""
     say(
         f"{'Would load' if dry_run else 'Loaded'} {loaded}; {summary.count('unchanged'):,} unchanged, "

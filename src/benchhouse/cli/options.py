@@ -14,11 +14,30 @@ Db = Annotated[
     Path | None,
     typer.Option("--db", metavar="FILE", help="The warehouse. Default: BENCH_DB, bench.toml, then warehouse.duckdb."),
 ]
-Format = Annotated[RowFormat, typer.Option("--format", help="How to print the rows.")]
+Format = Annotated[RowFormat, typer.Option("--format", case_sensitive=False, help="How to print the rows.")]
+Metrics = Annotated[
+    list[str] | None, typer.Option("--metric", metavar="PATTERN", help="Only these metrics. Repeatable.")
+]
+Run = Annotated[
+    str | None, typer.Option(metavar="SELECTOR", help="Only these runs. Default: each series' newest result.")
+]
+
+
+def file_or_stdout(out: Path | None) -> Path | None:
+    return None if str(out) == "-" else out
+
+
+def percentage(text: str) -> float:
+    """`5` or `5%`."""
+    try:
+        return float(str(text).removesuffix("%"))
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not a percentage, such as 5 or 2.5%.") from None
 
 
 def say(message: str) -> None:
     """Write progress or a diagnostic to stderr, where it cannot mix with data."""
+    sys.stdout.flush()  # A log that takes both streams keeps their order.
     print(*map(for_terminal, message.split("\n")), sep="\n", file=sys.stderr)
 
 

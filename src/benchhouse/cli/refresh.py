@@ -10,9 +10,7 @@ from .options import Db, say
 
 
 def command(
-    paths: Annotated[
-        list[str] | None, typer.Argument(metavar="[PATH]...", help="Default: sources in bench.toml.")
-    ] = None,
+    paths: Annotated[list[str] | None, typer.Argument(metavar="PATH", help="Default: sources in bench.toml.")] = None,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Say what was loaded and written.")] = False,
     db: Db = None,
 ) -> None:

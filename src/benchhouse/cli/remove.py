@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 
 def command(
     selectors: Annotated[
-        list[str], typer.Argument(metavar="SELECTOR...", help="A run name, path, commit, label=value, baseline or id.")
+        list[str], typer.Argument(metavar="SELECTOR", help="A run name, path, commit, label=value, baseline or id.")
     ],
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would go, and remove nothing.")] = False,
     form: Format = RowFormat.TABLE,
     db: Db = None,
 ) -> None:
-    """Delete whole runs, and shrink the warehouse. Their files are left alone, and only --force loads them again.
+    """Delete whole runs, and shrink the warehouse. Their files are left alone, and stay out until `load --force`.
 
     \b
     Examples:

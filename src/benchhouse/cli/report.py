@@ -7,16 +7,25 @@ from typing import Annotated
 import typer
 
 from ..errors import BenchError
-from .options import Db, say
+from . import completion
+from .options import Db, Run, file_or_stdout, say
 
 
 def command(
-    name: Annotated[str | None, typer.Argument(help="The report. Leave it out for the whole site.")] = None,
-    run: Annotated[str | None, typer.Option(metavar="SELECTOR", help="Default: each series' newest result.")] = None,
-    form: Annotated[
-        str | None, typer.Option("--format", metavar="text|markdown|html|csv", help="Default: by --out's suffix.")
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="NAME", autocompletion=completion.reports, help="The report; none for the whole site."),
     ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="PATH", help="A file, or the site's folder.")] = None,
+    run: Run = None,
+    form: Annotated[
+        str | None,
+        typer.Option(
+            "--format", metavar="<text|csv|json|markdown|html>", help="Default: by --out's suffix, else text."
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="PATH", callback=file_or_stdout, help="A file, or the site's folder.")
+    ] = None,
     db: Db = None,
 ) -> None:
     """Render one report, or the whole site.

@@ -11,7 +11,9 @@ from . import load as local_load
 from . import sql as local_sql
 from .options import Format, pairs
 
-app = typer.Typer(help="The same loaders and views on a Spark cluster, over an export.", no_args_is_help=True)
+app = typer.Typer(
+    help="The same loaders and views on a Spark cluster, over an export.", no_args_is_help=True, rich_markup_mode=None
+)
 
 Export = Annotated[str, typer.Option("--export", metavar="DIR", envvar="BENCH_EXPORT", help="A folder or URI.")]
 Master = Annotated[str | None, typer.Option(metavar="URL", help="Default: Spark's own setting, else local[*].")]
@@ -28,7 +30,7 @@ def _require() -> None:
 
 @app.command("load")
 def load(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders or archives.")],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Files, folders or archives.")],
     export: Export,
     master: Master = None,
     conf: Conf = None,
@@ -45,7 +47,7 @@ def load(
     """Load logs into an export. The executors must see both at the same paths as this machine.
 
     \b
-    Example:
+    Examples:
       bench spark load /mnt/logs --export /mnt/export --master spark://head:7077
     """
     from ..spark.loading import spark_load
@@ -71,7 +73,7 @@ def sql(
     """Query an export's tables and views, in Spark's SQL.
 
     \b
-    Example:
+    Examples:
       bench spark sql --export /mnt/export 'SELECT benchmark, max(value) FROM results GROUP BY 1'
     """
     from ..spark import session
@@ -81,7 +83,7 @@ def sql(
     frame = spark_views(export, master=master, conf=pairs("--conf", conf)).sql(text)
     with session.explained("The query failed"):
         table = frame.toArrow()
-    if out and out.suffix == ".parquet" and form is None:
+    if out and out.suffix.lower() == ".parquet" and form is None:
         import pyarrow.parquet
 
         pyarrow.parquet.write_table(table, out)
@@ -92,7 +94,12 @@ def sql(
 
 @app.command("views")
 def views(export: Export, master: Master = None, conf: Conf = None, form: Format = RowFormat.TABLE) -> None:
-    """List which views run on Spark, and why any is refused."""
+    """List which views run on Spark, and why any is refused.
+
+    \b
+    Examples:
+      bench spark views --export /mnt/export
+    """
     from ..spark.views import spark_views
 
     outcomes = spark_views(export, master=master, conf=pairs("--conf", conf)).register()

@@ -10,13 +10,18 @@ import typer
 
 from ..errors import BenchError
 from ..rendering.tables import Row, RowFormat, fetch, write_rows
-from .options import Db
+from .options import Db, file_or_stdout
+from .streams import stop_when_reader_leaves
 
 _BY_SUFFIX = {".csv": RowFormat.CSV, ".json": RowFormat.JSON, ".md": RowFormat.MARKDOWN}
 
 Query = Annotated[str, typer.Argument(metavar="QUERY", help="SQL, a file of it, or - for standard input.")]
-OutFormat = Annotated[RowFormat | None, typer.Option("--format", help="Default: by --out's suffix, else table.")]
-Out = Annotated[Path | None, typer.Option(metavar="FILE", help="Write here; .parquet gives Parquet.")]
+OutFormat = Annotated[
+    RowFormat | None, typer.Option("--format", case_sensitive=False, help="Default: by --out's suffix, else table.")
+]
+Out = Annotated[
+    Path | None, typer.Option(metavar="FILE", callback=file_or_stdout, help="Write here; .parquet gives Parquet.")
+]
 
 
 def command(
@@ -35,11 +40,12 @@ def command(
     from .. import querying
     from ..project import Project
 
+    stop_when_reader_leaves()
     project = Project.find(db)
     if out and _is_warehouse(out, project.db):
         raise BenchError(f"--out {out} is the warehouse itself. Choose another file.")
     sql = query_text(query)
-    if out and out.suffix == ".parquet" and form is None:
+    if out and out.suffix.lower() == ".parquet" and form is None:
         import pyarrow.parquet
 
         pyarrow.parquet.write_table(querying.query(sql, db=db), out)
@@ -53,7 +59,7 @@ def put_rows(columns: Sequence[str], rows: Iterable[Row], form: RowFormat | None
         write_rows(columns, rows, form or RowFormat.TABLE, sys.stdout)
     else:
         with open(out, "w", encoding="utf-8", newline="") as stream:
-            write_rows(columns, rows, form or _BY_SUFFIX.get(out.suffix, RowFormat.TABLE), stream)
+            write_rows(columns, rows, form or _BY_SUFFIX.get(out.suffix.lower(), RowFormat.TABLE), stream)
 
 
 def _is_warehouse(out: Path, db: Path) -> bool:

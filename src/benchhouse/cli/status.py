@@ -22,7 +22,13 @@ def command(
     form: Format = RowFormat.TABLE,
     db: Db = None,
 ) -> None:
-    """Say what the warehouse holds and whether it is sound. Exits with 1 if the integrity check fails."""
+    """Say what the warehouse holds and whether it is sound. Exits with 1 if the integrity check fails.
+
+    \b
+    Examples:
+      bench status
+      bench status --quick --format json
+    """
     from ..health import status
 
     found = status(db=db, check=not quick)

@@ -17,7 +17,13 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="A version, such as re
 
 @app.callback(invoke_without_command=True)
 def command(context: typer.Context, form: Format = RowFormat.TABLE, db: Db = None) -> None:
-    """List, inspect, check and install versioned views, the built-in ones and those in your sql/ folder."""
+    """List, inspect and install versioned views. Yours go in the folder sql/.
+
+    \b
+    Examples:
+      bench views
+      bench views show results
+    """
     if context.invoked_subcommand is None:
         list_(form, db)
     else:
@@ -26,7 +32,12 @@ def command(context: typer.Context, form: Format = RowFormat.TABLE, db: Db = Non
 
 @app.command("list")
 def list_(form: Format = RowFormat.TABLE, db: Db = None) -> None:
-    """List the installed views and macros, and when each arrived (UTC)."""
+    """List the installed views and macros, and when each arrived (UTC).
+
+    \b
+    Examples:
+      bench views list --format csv
+    """
     from ..warehouse.inspection import Version, opened, versions
 
     with opened(db) as con:
@@ -38,7 +49,12 @@ def list_(form: Format = RowFormat.TABLE, db: Db = None) -> None:
 
 @app.command()
 def show(name: Name, form: Format = RowFormat.TABLE, db: Db = None) -> None:
-    """Show a view's summary, grain, fingerprint, columns and SQL. Other formats give its columns."""
+    """Show a view's summary, grain, fingerprint, columns and SQL. Other formats give its columns.
+
+    \b
+    Examples:
+      bench views show results
+    """
     from ..warehouse import catalog
     from ..warehouse.graph import Graph
     from ..warehouse.inspection import Column, columns, opened, resolve, versions
@@ -62,7 +78,12 @@ def show(name: Name, form: Format = RowFormat.TABLE, db: Db = None) -> None:
 
 @app.command()
 def lineage(name: Name, form: Format = RowFormat.TABLE, db: Db = None) -> None:
-    """List what a view reads, down to the tables, and what reads it."""
+    """List what a view reads, down to the tables, and what reads it.
+
+    \b
+    Examples:
+      bench views lineage change_points
+    """
     from ..warehouse import inspection
 
     with inspection.opened(db) as con:
@@ -71,14 +92,19 @@ def lineage(name: Name, form: Format = RowFormat.TABLE, db: Db = None) -> None:
 
 @app.command()
 def diff(
-    old: Annotated[str, typer.Argument(metavar="OLD")],
-    new: Annotated[str | None, typer.Argument(metavar="[NEW]")] = None,
+    old: Annotated[str, typer.Argument(metavar="OLD", help="A version, or its alias.")],
+    new: Annotated[str | None, typer.Argument(metavar="NEW", help="The version to compare it with.")] = None,
     form: Format = RowFormat.TABLE,
     db: Db = None,
 ) -> None:
     """Compare two versions: their SQL, and how many rows differ. Other formats give the counts.
 
     With one name, compare it with its edited file if there is one, else with the version before it.
+
+    \b
+    Examples:
+      bench views diff over_budget_v1 over_budget_v2
+      bench views diff over_budget
     """
     from ..project import Project
     from ..warehouse.difference import RowDifference, pair, row_difference, sql_difference
@@ -96,7 +122,12 @@ def diff(
 
 @app.command()
 def check(form: Format = RowFormat.TABLE, db: Db = None) -> None:
-    """Try your sql/ folder and every view on a copy of the warehouse. Exits with 1 on an error."""
+    """Try your sql/ folder and every view on a copy of the warehouse. Exits with 1 on an error.
+
+    \b
+    Examples:
+      bench views check
+    """
     from ..project import Project
     from ..warehouse import access, inspection
 
@@ -119,7 +150,13 @@ def sync(
     prune: Annotated[bool, typer.Option("--prune", help="Drop the versions whose files are gone.")] = False,
     db: Db = None,
 ) -> None:
-    """Upgrade the warehouse, and install the views in your sql/ folder: all of them or none."""
+    """Upgrade the warehouse and install your views. It takes all of the folder sql/, or none.
+
+    \b
+    Examples:
+      bench views sync
+      bench views sync --replace --prune
+    """
     from ..project import Project
     from ..warehouse import inspection, view_files
 

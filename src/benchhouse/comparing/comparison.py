@@ -18,6 +18,7 @@ from ..rendering.numbers import counted
 from ..selectors import LATEST
 from ..warehouse import access
 from ..warehouse.connection import literal
+from ..warehouse.rules import as_list
 from . import latest, pairing
 from .pairing import NothingToCompare, listed
 from .sides import Side, Workbench
@@ -96,9 +97,7 @@ def compare(
     that holds them. Raises `BenchError`, whose `exit_status` is 3 when no series is on both sides.
     """
     old, young, source = (None if each is None else os.fspath(each) for each in (base, new, within))
-    benchmarks, metrics, keys = (
-        [each] if isinstance(each, str) else list(each) for each in (benchmark, metric, ignore)
-    )
+    benchmarks, metrics, keys = map(as_list, (benchmark, metric, ignore))
     request = Request(old, young, by, source, threshold, benchmarks, metrics, where or {}, keys, allow_removed, loader)
     with compared(Project.find(db), request) as (con, outcome):
         rows, geomeans = (con.table(name).to_arrow_table() for name in ("compared", "geomeans"))

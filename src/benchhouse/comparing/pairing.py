@@ -11,7 +11,7 @@ from ..inputs.discover import resolved
 from ..inputs.subjects import lasting_part
 from ..project import Project
 from ..warehouse.connection import literal
-from ..warehouse.rules import like_pattern
+from ..warehouse.rules import matches_any
 from .latest import json_value
 from .sides import Side, SideRun
 
@@ -33,9 +33,7 @@ def keep_only(
 ) -> None:
     """Apply the filters. A failure has no metric, and that of a whole execution concerns every benchmark."""
     conditions = {
-        f"{column} {' or '.join(globs)}": " OR ".join(
-            f"{column} LIKE {literal(like_pattern(glob))} ESCAPE '!'" for glob in globs
-        )
+        f"{column} {' or '.join(globs)}": matches_any(column, globs)
         for column, globs in (("benchmark", benchmarks), ("metric", metrics))
         if globs
     }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import datetime
 from importlib.resources import files
 from typing import TYPE_CHECKING
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 def changes(
     benchmark: str | None = None,
     *,
-    metric: str | None = None,
+    metric: str | Sequence[str] | None = None,
     branch: str | None = None,
     machine: str | None = None,
     since: datetime | str | None = None,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 
@@ -12,9 +12,10 @@ from ..errors import BenchError, ReadError
 from ..ids import content_id
 from ..inputs.times import now
 from ..project import Project, StrPath
-from ..selectors import select
+from ..selectors import range_ends, select
 from ..storable import storable
 from ..warehouse import access
+from ..warehouse.rules import as_list, like_pattern
 from .scope import Scope, moment
 
 LISTING = """
@@ -32,14 +33,15 @@ def acknowledge(
     *,
     reason: str,
     at: str | None = None,
-    metric: str | None = None,
+    metric: str | Sequence[str] | None = None,
     branch: str | None = None,
     machine: str | None = None,
     db: StrPath | None = None,
 ) -> int:
     """Accept the changes that match and are not yet accepted, and say how many that was.
 
-    `at` is a selector for the first commit or run on the new level. Accepting them all takes the pattern `*`.
+    `at` is a selector for the first commit or run on the new level, or the range that ends there.
+    Accepting them all takes the pattern `*`.
     """
     if not benchmark and not at:
         raise BenchError("Say which changes to accept: a benchmark, --at COMMIT, or '*' for all. See `bench changes`.")
@@ -47,6 +49,7 @@ def acknowledge(
     with _deciding(project, reason) as con:
         matches = Scope(benchmark, metric, branch, machine).condition(con)
         if at:
+            at = (range_ends(at) or [at])[-1]
             places = f"SELECT (branch, position) FROM timeline_v1 WHERE run_id IN ({select(con, project, at).runs})"
             matches += f" AND run_id IN (SELECT run_id FROM timeline_v1 WHERE (branch, position) IN ({places}))"
         con.execute(
@@ -77,7 +80,7 @@ def mute(
     *,
     until: datetime | str,
     reason: str,
-    metric: str | None = None,
+    metric: str | Sequence[str] | None = None,
     branch: str | None = None,
     machine: str | None = None,
     db: StrPath | None = None,
@@ -86,7 +89,7 @@ def mute(
 
     Returns that time in UTC. Muting the same pattern again replaces the earlier mute.
     """
-    project, scope = Project.find(db), Scope(benchmark, metric or "*", branch or None, machine or None)
+    project, scope = Project.find(db), Scope(benchmark, metric, branch or None, machine or None)
     try:
         expires_at = moment(until, project, ahead=True)
     except ReadError as error:
@@ -95,11 +98,12 @@ def mute(
         raise BenchError(f"--until {until} is in the past, so it would mute nothing.")
     with _deciding(project, reason) as con:
         scope.condition(con)
-        patterns, place = [scope.benchmark, scope.metric], [scope.branch, scope.machine]
-        decision_id = content_id(*patterns, *place)
-        con.execute("DELETE FROM stored_mutes WHERE decision_id = ?", [decision_id])
-        row = [decision_id, *patterns, *scope.like_patterns(), *place, expires_at, storable(reason), now()]
-        con.execute("INSERT INTO stored_mutes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        for each in as_list(metric) or ["*"]:
+            patterns, place = [benchmark or "*", each], [scope.branch, scope.machine]
+            decision_id = content_id(*patterns, *place)
+            con.execute("DELETE FROM stored_mutes WHERE decision_id = ?", [decision_id])
+            row = [decision_id, *patterns, *map(like_pattern, patterns), *place, expires_at, storable(reason), now()]
+            con.execute("INSERT INTO stored_mutes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
     return expires_at
 
 

@@ -1,6 +1,7 @@
 """Which histories a command is about, and the times that users give it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -10,7 +11,7 @@ from ..errors import BenchError, suggest
 from ..inputs.times import in_utc, now, parse_time
 from ..project import Project
 from ..warehouse.connection import literal
-from ..warehouse.rules import like_pattern
+from ..warehouse.rules import as_list, matches_any
 
 _HASH = re.compile(r"[0-9a-f]{7,64}")
 _SPAN = re.compile(r"(\d{1,4}) ?(h|hours?|d|days?|w|weeks?)")
@@ -22,7 +23,7 @@ class Scope:
     """Patterns with `*` and `?` for the benchmark and the metric, and exact names for the branch and the machine."""
 
     benchmark: str | None = None
-    metric: str | None = None
+    metric: str | Sequence[str] | None = None
     branch: str | None = None
     machine: str | None = None
 
@@ -31,7 +32,8 @@ class Scope:
         conditions = ["TRUE"]
         if self.benchmark or self.metric:
             # DuckDB takes a list of ids below the detector's windows, and would not take a subquery there.
-            conditions.append(f"series_id IN ({', '.join(map(str, self._series(con)))})")
+            ids = {each for metric in as_list(self.metric) or [""] for each in self._series(con, metric)}
+            conditions.append(f"series_id IN ({', '.join(map(str, sorted(ids)))})")
         for column, name in (("branch", self.branch), ("machine", self.machine)):
             if name:
                 known = _distinct(con, column, "stored_runs")
@@ -40,11 +42,11 @@ class Scope:
                 conditions.append(f"{column} = {literal(name)}")
         return " AND ".join(conditions)
 
-    def _series(self, con: DuckDBPyConnection) -> list[int]:
-        query = "SELECT series_id FROM stored_series WHERE benchmark LIKE ? ESCAPE '!' AND metric LIKE ? ESCAPE '!'"
-        if rows := con.execute(query, self.like_patterns()).fetchall():
+    def _series(self, con: DuckDBPyConnection, metric: str) -> list[int]:
+        matches = f"{matches_any('benchmark', self.benchmark)} AND {matches_any('metric', metric)}"
+        if rows := con.execute(f"SELECT series_id FROM stored_series WHERE {matches}").fetchall():
             return [series_id for (series_id,) in rows]
-        asked = {column: text for column, text in (("benchmark", self.benchmark), ("metric", self.metric)) if text}
+        asked = {column: text for column, text in (("benchmark", self.benchmark), ("metric", metric)) if text}
         wanted = " and ".join(f"the {column} {text!r}" for column, text in asked.items())
         hints = "".join(
             suggest(text, known) for column, text in asked.items() if text not in (known := _distinct(con, column))
@@ -52,9 +54,6 @@ class Scope:
         if _HASH.fullmatch(self.benchmark or ""):
             hints += f" For a commit, use --at {self.benchmark} with ack, or --since with changes."
         raise BenchError(f"No series has {wanted}.{hints} A pattern may hold * and ?.")
-
-    def like_patterns(self) -> list[str]:
-        return [like_pattern(self.benchmark or "*"), like_pattern(self.metric or "*")]
 
 
 def moment(when: datetime | str, project: Project, *, ahead: bool = False) -> datetime:

@@ -1,8 +1,8 @@
 """Renders one report: a folder of `.sql` files and a template.
 
 The template gets each query's rows under the file's name, `ui`, the layout macros of the format being written,
-and `charts`. `report.j2` serves every format; `text.j2`, `markdown.j2` or `html.j2` replaces it for one. CSV is
-the rows of `rows.sql`. Queries can read `selected_runs`, `selected_results`, and the temporary tables that
+and `charts`. `report.j2` serves every format; `text.j2`, `markdown.j2` or `html.j2` replaces it for one. CSV and
+JSON are the rows of `rows.sql`. Queries can read `selected_runs`, `selected_results`, and the temporary tables that
 `setup.sql` makes.
 """
 
@@ -39,25 +39,31 @@ class ReportFormat(StrEnum):
     MARKDOWN = "markdown"
     HTML = "html"
     CSV = "csv"
+    JSON = "json"
 
     @classmethod
     def chosen(cls, name: str | None, out: Path | None = None) -> "ReportFormat":
         """The format that is named, else the one that the file's suffix stands for, else text."""
-        suffixes = {".html": cls.HTML, ".htm": cls.HTML, ".md": cls.MARKDOWN, ".csv": cls.CSV}
+        suffixes = {".html": cls.HTML, ".htm": cls.HTML, ".md": cls.MARKDOWN, ".csv": cls.CSV, ".json": cls.JSON}
         if name is None:
             return suffixes.get(out.suffix.lower() if out else "", cls.TEXT)
-        if name not in list(cls):
+        known = {"table": cls.TEXT} | {form.value: form for form in cls}  # Other commands call it a table.
+        if name.lower() not in known:
             raise BenchError(f"There is no format {name!r}. Known: {', '.join(cls)}.")
-        return cls(name)
+        return known[name.lower()]
+
+    @property
+    def is_rows(self) -> bool:
+        return self in (ReportFormat.CSV, ReportFormat.JSON)
 
 
 def render(name: str, format: str = "text", *, run: str | None = None, db: StrPath | None = None) -> str:
-    """One report as `text`, `markdown`, `html` or `csv`, on the runs that `run` selects or each series' newest."""
+    """One report as `text`, `markdown`, `html`, `csv` or `json`, on the runs of `run` or each series' newest."""
     form, project = ReportFormat.chosen(format), Project.find(db)
     folder = report_folder(project, name)
     with access.read(project) as con:
         select_runs(con, project, run)
-        with repeatable(con) if form is ReportFormat.CSV else nullcontext():
+        with repeatable(con) if form.is_rows else nullcontext():
             return Report(con, folder).render(form)
 
 
@@ -123,8 +129,8 @@ class Report:
         return max((started[run] for run in named & started.keys() or started), default=None)
 
     def render(self, form: ReportFormat) -> str:
-        if form is ReportFormat.CSV:
-            return self._csv()
+        if form.is_rows:
+            return self._rows(tables.RowFormat(form))
         from .templates import Templates
 
         return self.page(Templates(form))
@@ -144,11 +150,11 @@ class Report:
         self.title = title
         return title
 
-    def _csv(self) -> str:
+    def _rows(self, form: tables.RowFormat) -> str:
         if MAIN_QUERY not in self.queries:
-            raise BenchError(f"{self.folder}: a report needs {MAIN_QUERY}.sql to be written as CSV.")
+            raise BenchError(f"{self.folder}: a report needs {MAIN_QUERY}.sql to be written as {form.upper()}.")
         out = io.StringIO()
-        tables.write_rows(*self.queries[MAIN_QUERY].table, tables.RowFormat.CSV, out)
+        tables.write_rows(*self.queries[MAIN_QUERY].table, form, out)
         return out.getvalue()
 
     def _extended(self) -> list[Path]:
