@@ -93,7 +93,6 @@ def test_an_export_that_fails_leaves_the_last_one_whole(house, houses, monkeypat
     other = houses()
     other.load(house.folder / "out")
     assert other.value("SELECT count(*) FROM samples") == 2
-    benchhouse.export("out")
     assert set(files_in(house.folder / "out")) == {MANIFEST, "stored_samples/notes.txt", *listed(house.folder / "out")}
 
 
@@ -168,3 +167,11 @@ def test_a_folder_load_takes_other_exports_and_passes_over_its_own(house, houses
     assert house.load(".").count("skipped") == 0
     assert house.value("SELECT count(*) FROM runs") == 2
     assert benchhouse.baselines() == []
+
+
+def test_logs_beside_an_export_still_load(house, houses):
+    night(house, 0)
+    benchhouse.export(".")
+    house.write("logs/late.csv", "benchmark,value\nlate,1\n")
+    assert house.load(".").runs == 1
+    assert houses().load(house.folder, select="night0.csv").runs == 1

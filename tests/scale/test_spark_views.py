@@ -52,6 +52,8 @@ SHAPES = {
     "not_in_nulls": "SELECT k FROM cases_v1 WHERE i NOT IN (SELECT j FROM cases_v1)",
     "halves": """SELECT n, round((n + 0.5) / 100, 2) AS a, round((n + 0.5) / 1e9, 9) AS b, round(sum(n) / 8, 1) AS c
                  FROM (SELECT unnest(generate_series(-300, 300)) AS n) GROUP BY n""",
+    "hidden_column": "SELECT k, -i AS i FROM cases_v1 WHERE i > 0 QUALIFY rank() OVER (ORDER BY i) = 1",
+    "hidden_in_having": "SELECT g, -max(i) AS i FROM cases_v1 GROUP BY g HAVING i < -1",
     "anti": "SELECT a.k FROM cases_v1 AS a ANTI JOIN cases_v1 AS b ON a.i = b.j",
     "sets": "(SELECT i FROM cases_v1 EXCEPT ALL SELECT j FROM cases_v1) UNION ALL SELECT DISTINCT x FROM cases_v1",
     "top": "SELECT k, -i AS i FROM cases_v1 ORDER BY i DESC, x, k LIMIT 5 OFFSET 1",
@@ -76,6 +78,10 @@ REFUSED = {
     "SELECT i FROM cases_v1 UNION ALL BY NAME SELECT j FROM cases_v1": "by name",
     "SELECT model FROM llm_best_throughput_v1(1, 1)": "macro",
     "SELECT i IN (SELECT j FROM cases_v1) AS v FROM cases_v1": "outside WHERE",
+    "SELECT a.k FROM cases_v1 AS a, cases_v1 AS b RIGHT JOIN cases_v1 AS c ON b.i = c.j": "comma",
+    "SELECT count(*) AS n, 1 AS one FROM cases_v1 GROUP BY ALL": "constant",
+    "SELECT k FROM cases_v1 ORDER BY ALL LIMIT 2": "ALL",
+    "SELECT unnest([1, 2]) AS a, unnest([3, 4]) AS b": "two unnests",
     "SELECT * FROM range(3)": "RANGE",
     "SELECT v FROM refused0_v1": "it reads refused0_v1",
 }

@@ -156,11 +156,14 @@ class Export:
                 )
             folder.fs.move(f"{folder.root}/{staged}", f"{folder.root}/{MANIFEST}")
             folder.flush(".")
-        if is_news or folder.is_local:
-            with suppress(OSError):  # They do no harm, and the next write tries again.
-                for path in filter(_OURS.fullmatch, folder.sizes().keys() - {part.path for part in parts}):
-                    folder.fs.delete_file(f"{folder.root}/{path}")
+            Export(folder).sweep()
         return is_news
+
+    def sweep(self) -> None:
+        """Delete the files that the manifest does not list: replaced ones, and those of failed writes."""
+        with suppress(OSError):  # They do no harm, and the next write tries again.
+            for path in filter(_OURS.fullmatch, self.folder.sizes().keys() - {part.path for part in self.parts}):
+                self.folder.fs.delete_file(f"{self.folder.root}/{path}")
 
     def _manifest_text(self) -> bytes | None:
         try:
@@ -191,6 +194,7 @@ def writing(where: StrPath) -> Iterator[Export]:
         folder.fs.create_dir(folder.root)
         if folder.is_local:
             stack.enter_context(locks.writer(Path(folder.root, f".{MANIFEST}.lock")))
+            stack.callback(lambda: Export(folder).sweep())  # Elsewhere, the files could be another writer's.
         yield Export(folder)
 
 

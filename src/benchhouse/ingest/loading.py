@@ -57,8 +57,11 @@ def load(
     with ExitStack() as cleanup:
         entries, exports = logs_and_exports(named, project, cleanup)
         selectors = [select] if isinstance(select, str) else list(select)
-        if (selectors or since) and (entries or not exports):
-            raise BenchError("--select and --since choose among the runs of an export. Load other files without them.")
+        if selectors or since:
+            roots = tuple(f"{export.folder.root}/" for export in exports)
+            if not exports or not all(entry.location.startswith(roots) for entry in entries):
+                raise BenchError("--select and --since choose among the runs of an export. Load logs without them.")
+            entries = []
         if exports and given != Given():
             raise BenchError(
                 f"{exports[0].folder.name} is an export, whose runs keep their names, commits, times and labels.\n"

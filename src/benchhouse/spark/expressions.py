@@ -66,7 +66,7 @@ class Expressions:
                 return self.sources[node.table][node.name]._replace(sql=sql, literal=None)
             case exp.Dot() if node.name in ((struct := self(node.this)).fields or ()) and struct.fields:
                 return Value(f"{struct}.{name(node.name)}", struct.fields[node.name])
-            case exp.Literal() | exp.Var() if node.is_string or isinstance(node, exp.Var):
+            case exp.Literal() | exp.Var() if node.is_string or node.arg_key == "unit":
                 return Value(text(node.name), "t", node.name)
             case exp.Literal():
                 digits = node.name.replace("_", "")

@@ -103,6 +103,12 @@ def _logarithm(function: str, x: str = _X) -> str:
     )
 
 
+def _to_base(base: Value, x: Value) -> str:
+    if base.literal not in ("2", "10"):
+        raise Refused("a logarithm's base must be 2 or 10")
+    return _logarithm(f"log{base}").format(x)
+
+
 def _whole(function: str) -> list[Rule]:
     """Spark's result is a BIGINT, which has no room for a large double."""
     return [
@@ -118,6 +124,7 @@ def _comparison(operator: str) -> list[Rule]:
 _OPERATORS = {"EQ": "=", "NEQ": "<>", "LT": "<", "LTE": "<=", "GT": ">", "GTE": ">=", "NullSafeEQ": "<=>"}
 _MOMENTS = {
     "Avg": "avg",
+    "mean": "avg",
     "Stddev": "stddev_samp",
     "StddevSamp": "stddev_samp",
     "StddevPop": "stddev_pop",
@@ -153,7 +160,7 @@ SCALARS: dict[str, list[Rule]] = {
     "Exp": [(_N, "f", f"exp({_X})")],
     "Pow": [(_N * 2, "f", f"if({_X} = 1 AND {_Y} IS NOT NULL, 1D, pow({_X}, {_Y}))")],
     "Ln": [(_N, "f", _logarithm("ln"))],
-    "Log": [(_N, "f", _logarithm("log10"))],
+    "Log": [(_N, "f", _logarithm("log10")), ("i" + _N, "f", _to_base)],
     "IsNan": [(_N, "b", f"({_X} = double('nan'))")],
     "DPipe": [("[ti0]+", "t", "concat({all})")],
     "Concat": [("[ti0]+", "t", "concat_ws('', {all})")],

@@ -126,14 +126,11 @@ class _Scope:
         )
         only(node, "expressions", "distinct", *clauses)
         joins = node.args.get("joins") or []
+        _check_shape(node, joins)
         holders = [each.this for each in (node.args.get("from_"), *joins) if each]
         sources = {**self.outer, **{each.alias_or_name: self.query(each) for each in holders}}
         windows = {each.name: each for each in node.args.get("windows") or []}
         value = Expressions(sources, windows, replace(self, outer=sources).query)
-        for join in joins:
-            only(join, "this", "on", "side", "kind")
-            if join.kind not in _JOINS:
-                raise Refused(f"Spark has no {join.kind} JOIN")
         conditions = [join.args.get("on") for join in joins]
         conditions += (clause.this for key in ("where", "having", "qualify") if (clause := node.args.get(key)))
         for condition in filter(None, conditions):
@@ -156,6 +153,22 @@ class _Scope:
         node.set("windows", None)
         _without_qualify(node)
         return columns
+
+
+def _check_shape(node: exp.Select, joins: list[exp.Join]) -> None:
+    """Refuse what both engines accept, and read differently."""
+    for join in joins:
+        only(join, "this", "on", "side", "kind")
+        if join.kind not in _JOINS:
+            raise Refused(f"Spark has no {join.kind} JOIN")
+    has_comma = any(not (join.kind or join.args.get("on")) for join in joins)
+    if has_comma and any(join.side in ("RIGHT", "FULL") for join in joins):
+        raise Refused("Spark binds a comma differently beside a RIGHT or FULL JOIN; write CROSS JOIN")
+    if sum(isinstance(each.unalias(), exp.Explode) for each in node.expressions) > 1:
+        raise Refused("Spark multiplies two unnests in one SELECT, where DuckDB pairs them")
+    group = node.args.get("group")
+    if group and group.args.get("all") and not all(each.find(exp.Column, exp.AggFunc) for each in node.expressions):
+        raise Refused("the engines differ on a constant under GROUP BY ALL; list the keys")
 
 
 def _without_qualify(node: exp.Select) -> None:
