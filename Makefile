@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint example views-doc freeze clients bench spark stress
+.PHONY: demo test lint example views-doc freeze clients bench bench-loaders spark stress
 
 demo: .venv/.run
 	rm -rf demo
@@ -38,6 +38,9 @@ clients: | .venv/pyvenv.cfg
 
 bench: .venv/.run
 	$(BIN)/python benchmarks/speed.py
+
+bench-loaders: .venv/.run
+	$(BIN)/python benchmarks/loaders.py
 
 # The Spark tests skip until this is installed, and Java 17 or later.
 spark: .venv/.dev

@@ -14,6 +14,7 @@ from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
 from benchhouse.records import Case, Field, Run, field
 
+from .common.numbers import MAY_BE_CUT
 from .common.serving import open_case, profile_handle
 from .common.serving_options import arguments, echoed, fastdeploy_name
 from .common.serving_settings import FASTDEPLOY, Options
@@ -77,7 +78,7 @@ def _without_cut_field(text: str, case: Case, run: Run, line: int | None) -> str
     if "," in fields:
         return f"{whole}{line_end}{words}{unit}{fields.rpartition(',')[0]}"
     if _PHASE.search(words[-40:]):
-        run.damaged("the last line has no line end, so its number may be cut short", line, case)
+        run.damaged(MAY_BE_CUT, line, case)
     return whole
 
 

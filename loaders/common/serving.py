@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import compress
 from zoneinfo import ZoneInfo
 
+from benchhouse.inputs.subjects import subject_of
 from benchhouse.records import Case, Field, Run
 
 from . import serving_settings as settings
@@ -45,7 +46,7 @@ def open_case(run: Run, path: str, tool: str, options: Options, numbers: Mapping
         "tool": tool,
         "label": options.get("label") or options.get("tag"),
         "ramp_up": options.get("ramp_up_strategy"),
-        "source": None if model else settings.subject_of(path),
+        "source": None if model else subject_of(path),
     }
     return run.case(model or tool, **(extras | {key: value for key, value in params.items() if value is not None}))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from benchhouse.errors import ReadError
 
-from .numbers import number
+from .numbers import MAY_BE_CUT, number
 from .serving_metrics import key_of_label
 
 TITLE = "Serving Benchmark Result"
@@ -59,7 +59,7 @@ def _read_rows(block: Block, body: str) -> None:
     rows = body.split("\n")
     # The last line has no line end. Its number is whole only if padding follows it.
     if rows[-1].partition(":")[2].strip() and not rows[-1].endswith(" "):
-        block.damage.append(("the last line has no line end, so its number may be cut short", block.line + len(rows)))
+        block.damage.append((MAY_BE_CUT, block.line + len(rows)))
         rows.pop()
     first = _FIRST_ROW.search(body, 0, 1000)
     if margin := len(first[1]) if first and first[1].strip() else 0:  # A logger's or a container's prefix.

@@ -4,13 +4,11 @@ Console and JSON output must agree, so the params are what both hold. vLLM's and
 dataset nor lengths: there the token totals, which both print, stand for the workload.
 """
 
-import posixpath
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
-from benchhouse.inputs.times import time_in_path, without_dates
+from benchhouse.inputs.times import time_in_path
 
 Options = dict[str, Any]
 """A benchmark's arguments under argparse's names. `extras` holds users' metadata and the server's settings."""
@@ -110,12 +108,6 @@ def split_extras(extras: Options) -> tuple[dict[str, object], dict[str, object]]
         else:
             params[name] = True if text.lower() == "true" else value
     return params, labels
-
-
-@lru_cache(maxsize=1024)
-def subject_of(path: str) -> str:
-    """What stands for the model when a file names none."""
-    return without_dates(posixpath.splitext(path)[0]) or path
 
 
 def positive(value: Any) -> float | None:
