@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from .errors import BenchError, suggest
 from .inputs.discover import resolved
 from .project import Project
-from .warehouse.connection import literal
+from .warehouse.connection import json_value, literal
 
 LATEST = "latest"
 _LATEST = re.compile(rf"{LATEST}(?:~(\d{{1,9}}))?")
@@ -142,8 +142,7 @@ def _meanings(project: Project, selector: str, overwritten: bool) -> Iterator[tu
 
 
 def _label(key: str) -> str:
-    pointer = "/" + key.replace("~", "~0").replace("/", "~1")
-    return key if key == "branch" else f"(labels ->> {literal(pointer)})"
+    return key if key == "branch" else json_value("labels", key)
 
 
 def _check_one_commit(con: DuckDBPyConnection, prefix: str, runs: str) -> None:

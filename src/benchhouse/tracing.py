@@ -16,6 +16,7 @@ from .inputs.source import Source
 from .project import Project, StrPath
 from .selectors import LATEST, select_on_each_machine
 from .warehouse import access
+from .warehouse.connection import json_value
 from .warehouse.rules import Globs, as_list, like_pattern, matches_any
 
 _SHOWN_CHARACTERS = 200
@@ -116,8 +117,7 @@ def _choose_cases(con: DuckDBPyConnection, benchmark: str, params: Mapping[str, 
         raise BenchError(f"No benchmark is named {benchmark!r}.{advice}")
     [(example,)] = con.execute("SELECT min(params) FROM cases").fetchall()
     for key, value in params.items():
-        pointer = "/" + key.replace("~", "~0").replace("/", "~1")
-        con.execute("DELETE FROM cases WHERE (params ->> ?) IS DISTINCT FROM ?", [pointer, str(value)])
+        con.execute(f"DELETE FROM cases WHERE {json_value('params', key)} IS DISTINCT FROM ?", [str(value)])
         if not con.execute("FROM cases LIMIT 1").fetchall():
             raise BenchError(f"No series of {benchmark} has {key}={value}. One has the params {example}.")
 

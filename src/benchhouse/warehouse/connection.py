@@ -27,6 +27,11 @@ def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
+def json_value(document: str, key: str) -> str:
+    """SQL for one member of a JSON object, whatever its name holds."""
+    return f"({document} ->> {literal('/' + key.replace('~', '~0').replace('/', '~1'))})"
+
+
 def one_line(error: duckdb.Error) -> str:
     """DuckDB's cause and its suggestions, without the excerpt of the query."""
     return " ".join(str(error).split("\n\nLINE ")[0].split())
