@@ -224,6 +224,15 @@ def test_another_tools_runs_without_a_branch_are_no_missed_points(house):
     assert house.rows("SELECT benchmark, missed, newest_run_at FROM stale_series") == [("gone", 4, day(9))]
 
 
+def test_other_runs_before_the_next_night_do_not_make_a_nightly_series_stale(house):
+    load(house, {"nightly": levels((1, 10))})
+    trials = "".join(f"trial{hour},1,2024-01-10T{hour}:00\n" for hour in (10, 11, 12))
+    house.load(house.write("trials.csv", f"benchmark,value,time\n{trials}"))
+    assert house.rows("FROM stale_series") == []
+    house.load(house.write("later.csv", "benchmark,value,time\ntrial,1,2024-01-11T10:00\n"))
+    assert house.rows("SELECT benchmark FROM stale_series") == [("nightly",)]
+
+
 def test_a_green_job_that_sends_no_numbers_leaves_its_series_stale(house):
     for index in range(7):
         measured = [{"name": "t", "fullname": "t", "stats": {"median": 1.0, "rounds": 5}}] if index < 5 else []

@@ -1,6 +1,7 @@
 -- Series that have stopped reporting while their branch went on.
 -- The branch must have advanced twice as far as it ever did between the last 20 points of the series, so a nightly
 -- job is not stale beside one that runs on every commit. A series needs 3 points to show its rhythm.
+-- The mean time between those points must have passed too, so runs by day do not make a nightly job stale.
 -- grain: series_id, branch, machine
 WITH lanes AS (
     -- Runs with no branch may be of unrelated projects, so there each format counts as a branch of its own.
@@ -12,12 +13,14 @@ placed AS (
     SELECT
         *,
         dense_rank() OVER (PARTITION BY branch, lane ORDER BY position DESC) - 1 AS missed,
+        max(epoch(ordered_at)) OVER (PARTITION BY branch, lane) - epoch(ordered_at) AS silent_s,
         max(started_at) OVER (PARTITION BY branch, lane) AS newest_run_at
     FROM lanes
 ),
 strides AS (
     SELECT
         p.*,
+        t.silent_s,
         row_number() OVER newest_first AS age,
         CASE WHEN t.lane = (lead(t.lane) OVER newest_first) THEN (lead(t.missed) OVER newest_first) - t.missed END
             AS stride
@@ -31,7 +34,8 @@ histories AS (
         track,
         count(*) AS points,
         max(CASE WHEN age = 1 THEN sequence END) AS last_sequence,
-        max(CASE WHEN age < 20 THEN stride END) AS longest_stride
+        max(CASE WHEN age < 20 THEN stride END) AS longest_stride,
+        (max(CASE WHEN age <= 20 THEN silent_s END) - min(silent_s)) / nullif(least(count(*), 20) - 1, 0) AS interval_s
     FROM strides
     GROUP BY series_id, track
 )
@@ -53,4 +57,4 @@ FROM histories AS h
 JOIN placed AS t ON t.sequence = h.last_sequence
 JOIN series_v1 AS e ON e.series_id = h.series_id
 LEFT JOIN muted_histories_v1 AS m ON m.series_id = h.series_id AND m.track = h.track
-WHERE h.points >= 3 AND t.missed >= 2 * h.longest_stride
+WHERE h.points >= 3 AND t.missed >= 2 * h.longest_stride AND t.silent_s >= h.interval_s
