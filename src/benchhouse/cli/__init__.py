@@ -1,5 +1,7 @@
 """The `bench` command. Each subcommand is one module, which imports the library only when it runs."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -66,6 +68,9 @@ def _before_command(
 
 
 def main() -> None:
+    # A command makes many objects that live to its end. Looking for garbage among them took up to a fifth of its time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     prepare()
     try:
         try:

@@ -6,6 +6,7 @@ mostly Python, so those groups are passed on to worker processes.
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
@@ -101,7 +102,10 @@ def _processes(workers: int, stack: ExitStack) -> Executor:
     # Unlike the standard library's, these need no __main__ guard in the caller and inherit none of its locks.
     from loky import ProcessPoolExecutor
 
-    return stack.enter_context(ProcessPoolExecutor(workers, timeout=_IDLE_S))  # type: ignore[no-any-return]
+    pool: Executor = ProcessPoolExecutor(
+        workers, timeout=_IDLE_S, initializer=gc.set_threshold, initargs=gc.get_threshold()
+    )
+    return stack.enter_context(pool)
 
 
 def _in_process(processes: Executor, project: Project, reader: Reader, group: list[Task]) -> list[Tables]:

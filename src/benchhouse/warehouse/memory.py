@@ -6,7 +6,7 @@ of a median cannot spill, and would fail the query. So the limit holds only wher
 
 import duckdb
 
-SAMPLES_AT_ONCE = 5_000_000
+SAMPLES_AT_ONCE = 2_000_000
 """How many samples to turn into results in one query, unless a single run has more."""
 _BASE_BYTES = 256 << 20
 _BYTES_A_SAMPLE = 24
