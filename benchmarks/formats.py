@@ -58,11 +58,11 @@ def each(write):
 
 
 def served(rng, i):
-    return serving.measure(rng, SERVER, i % 128 + 1, 8 * i, 1024, 256)
+    return serving.measure(rng, SERVER, i % 128 + 1, 16, 1024, 256)
 
 
 def serving_json(rng, i):
-    return json.dumps({"model_id": f"m{i}", "backend": "vllm", "num_prompts": 8 * i} | served(rng, i)) + "\n"
+    return json.dumps({"model_id": f"m{i}", "backend": "vllm", "num_prompts": 16} | served(rng, i)) + "\n"
 
 
 def aiperf(rng, i):
