@@ -15,10 +15,10 @@ from benchhouse.inputs.times import parse_time
 from benchhouse.loader import loader
 from benchhouse.records import Case, Run
 
-from .common.models import is_telling, model_names
+from .common.model_names import is_telling, model_names
 from .common.numbers import MAY_BE_CUT, NUMBER, number
 from .common.statistics import summary
-from .common.timings import spread
+from .common.tensorflow_timings import spread
 
 _SETTINGS = re.compile(r"BATCH=(\d{1,9}), ONEDNN=(\d{1,9})")
 _COMMAND = re.compile(r"(?:^|\s)\++ (?!echo |export )\S")

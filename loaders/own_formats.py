@@ -1,4 +1,4 @@
-"""Formats that a project describes under `[[formats]]` in bench.toml. `common/definition.py` checks the settings."""
+"""Formats that a project describes under `[[formats]]` in bench.toml. `common/format_settings.py` checks them."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from benchhouse.inputs.source import Source
 from benchhouse.loader import Loader
 from benchhouse.project import Project
 
-from .common.definition import SETTINGS, Format, define
+from .common.format_settings import SETTINGS, Format, define
 from .common.measurements import FAILED, RUN_COLUMNS, Measurements
 from .common.numbers import MAY_BE_CUT, decimal_mark
 from .common.table import Block, OnDamage, column_name

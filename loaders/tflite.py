@@ -15,7 +15,7 @@ from .common.entries import metric_name
 from .common.invocations import Invocation, record
 from .common.numbers import NUMBER
 from .common.statistics import summary
-from .common.timings import spread
+from .common.tensorflow_timings import spread
 
 _COMMAND = re.compile(r"""(?:^|\s)(--\w.*)""")
 _GRAPH_FLAG = re.compile(r"""--graph[= ]['"]?([^\s'"]+)""")

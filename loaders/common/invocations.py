@@ -17,7 +17,7 @@ from benchhouse.inputs.subjects import subject_of
 from benchhouse.records import Field, Run
 from benchhouse.storable import as_json, storable
 
-from .models import is_telling, model_names
+from .model_names import is_telling, model_names
 from .numbers import MAY_BE_CUT, number
 
 _OPTION = re.compile(r"(?<!\S)-\S+(?: [^-\s]\S*)?")
