@@ -10,7 +10,7 @@ import sys
 
 import pytest
 import typer
-from benchhouse.loaders.common import definition
+from benchhouse.loaders.common import format_settings
 
 import benchhouse
 from benchhouse import project
@@ -99,7 +99,7 @@ def test_help_describes_every_parameter_and_its_examples_parse(name):
 
 def test_every_setting_is_in_the_reference():
     rows = re.findall(r"^\| `\[*(\w+)\]*` \|[^|]*\|(.*)\|$", page("commands").split("## bench.toml")[1], re.MULTILINE)
-    inside = {"reports": Output.__dataclass_fields__, "metrics": rules._KEYS, "formats": definition.SETTINGS}
+    inside = {"reports": Output.__dataclass_fields__, "metrics": rules._KEYS, "formats": format_settings.SETTINGS}
     expected = {key: set(inside.get(key, ())) for key in project._SETTINGS}
     assert {key: set(re.findall(r"`(\w+)`", cell)) for key, cell in rows} == expected
 
