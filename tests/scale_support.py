@@ -1,5 +1,6 @@
 """A warehouse with something in every table, and ways to compare two sets of rows."""
 
+import json
 import math
 import shutil
 
@@ -37,6 +38,9 @@ def fill(house):
     """Every example format, and histories with steps, ties, zeros and gaps, with decisions about them."""
     shutil.copytree(ROOT / "examples/logs", house.folder / "logs")
     house.write("logs/notes.txt", "nothing to load\n")
+    metric = {"score": 2.0, "scoreUnit": "ms/op", "rawData": [[1.0, 1.0, 4.0], [0.0, 2.0, 3.0, 3.0]]}
+    forked = {"jmhVersion": "1.37", "benchmark": "demo.Sort.run", "mode": "avgt", "forks": 2, "primaryMetric": metric}
+    house.write("logs/jmh.json", json.dumps([forked]))
     house.write("bench.toml", '[[metrics]]\nbenchmark = "tied*"\nthreshold = 2\nbetter = "higher"\n')
     house.write("sql/in_ms_v1.sql", OWN_VIEW)
     house.load("logs")
