@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from .ingest.summary import LoadSummary as LoadSummary
     from .querying import query as query
     from .removal import remove as remove
-    from .rendering.report import render as render
-    from .rendering.schedule import refresh as refresh
-    from .rendering.site import render_site as render_site
+    from .reporting.report import render as render
+    from .reporting.schedule import refresh as refresh
+    from .reporting.site import render_site as render_site
     from .spark.loading import spark_load as spark_load
     from .spark.views import spark_views as spark_views
     from .tracing import explain as explain
@@ -41,9 +41,9 @@ _HOMES = {
     "export": "exporting.writing",
     "load": "ingest.loading",
     "query": "querying",
-    "refresh": "rendering.schedule",
-    "render": "rendering.report",
-    "render_site": "rendering.site",
+    "refresh": "reporting.schedule",
+    "render": "reporting.report",
+    "render_site": "reporting.site",
     "remove": "removal",
     "explain": "tracing",
     "spark_load": "spark.loading",

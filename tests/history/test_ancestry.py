@@ -9,6 +9,7 @@ import pytest
 import benchhouse
 from benchhouse.history import ancestry
 from benchhouse.history.git import Repository
+from benchhouse.ingest.commits import _in_order
 from history_support import load
 
 
@@ -80,7 +81,7 @@ def test_ranges_agree_with_git_on_a_random_graph(repo):
             part for parent in rng.sample(commits[-6:], min(index, rng.randint(1, 2))) for part in ("-p", parent)
         ]
         commits.append(repo.git("commit-tree", tree, *parents, "-m", str(index), time=1_700_000_000 + index // 5))
-    graph = ancestry._in_order(Repository(repo.folder).ancestry(commits))
+    graph = _in_order(Repository(repo.folder).ancestry(commits))
     for _ in range(25):
         base, tip = rng.sample(commits, 2)
         assert set(ancestry.since(graph, base, [tip])) == set(repo.git("rev-list", f"{base}..{tip}").split())

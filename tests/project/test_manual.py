@@ -15,7 +15,7 @@ from benchhouse.loaders.common import format_settings
 import benchhouse
 from benchhouse import project
 from benchhouse.cli import app
-from benchhouse.rendering.schedule import Output
+from benchhouse.rendering.outputs import Output
 from benchhouse.warehouse import rules
 from support import ROOT
 

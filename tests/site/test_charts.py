@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from benchhouse.rendering import geometry
-from benchhouse.rendering.templates import Templates
+from benchhouse.reporting import geometry
+from benchhouse.reporting.templates import Templates
 from site_support import HOSTILE, Page
 
 HTML = Templates("html")

@@ -6,7 +6,7 @@ import pytest
 
 from benchhouse import BenchError
 from benchhouse.project import Project
-from benchhouse.rendering.report import report_folders
+from benchhouse.reporting.report import report_folders
 from site_support import Page, render_site
 from support import ROOT
 

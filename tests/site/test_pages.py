@@ -9,7 +9,7 @@ import pytest
 
 import benchhouse
 from benchhouse.project import Project
-from benchhouse.rendering import site as site_module
+from benchhouse.reporting import site as site_module
 from benchhouse.warehouse import access
 from site_support import HOSTILE, Page, contents, history_csv, render_site, step
 from support import ROOT

@@ -18,7 +18,7 @@ def loaders(context: typer.Context, incomplete: str) -> list[str]:
 
 def reports(context: typer.Context, incomplete: str) -> list[str]:
     from ..project import Project
-    from ..rendering.report import report_folders
+    from ..reporting.report import report_folders
 
     with suppress(BenchError):
         return list(report_folders(Project.find(context.params.get("db"))))

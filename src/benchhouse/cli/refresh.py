@@ -21,7 +21,7 @@ def command(
       bench refresh
       bench refresh logs/ --verbose
     """
-    from ..rendering.schedule import refresh
+    from ..reporting.schedule import refresh
 
     done = refresh(paths or (), db=db)
     if done.load and (verbose or not done.load.ok):

@@ -36,7 +36,7 @@ def command(
       bench report --out site/
     """
     from ..project import Project
-    from ..rendering.report import render, report_folders
+    from ..reporting.report import render, report_folders
 
     if out is None and name:
         sys.stdout.write(render(name, form or "text", run=run, db=db))
@@ -44,8 +44,9 @@ def command(
     project = Project.find(db)
     if out is None:
         raise BenchError(f"Name a report ({', '.join(report_folders(project))}), or give --out FOLDER for the site.")
-    from ..rendering.schedule import Output
+    from ..rendering.outputs import Output
+    from ..reporting.schedule import write
 
-    written = Output(out, name, form, run).write(project)
+    written = write(Output(out, name, form, run), project)
     if not name:
         say(f"Wrote the site. Open {written.absolute().as_uri()}")

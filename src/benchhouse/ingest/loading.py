@@ -77,9 +77,9 @@ def load(
 
                     merge(draft.con, project, export, registry.fingerprint, summary, Choice(selectors, since), force)
                 if repository:
-                    from ..history import ancestry
+                    from . import commits
 
-                    ancestry.record(draft.con, repository, summary)
+                    commits.record(draft.con, repository, summary)
                 refused = strict and any(each.severity == "error" for each in summary.problems)
                 draft.keep = not refused and (summary.written or (draft.upgraded and draft.existed))
                 summary.written = draft.keep and not dry_run

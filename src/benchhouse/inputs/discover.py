@@ -13,8 +13,8 @@ from typing import BinaryIO
 from .. import exporting
 from ..errors import BenchError
 from ..project import Project, StrPath
+from ..rendering.outputs import declared_outputs
 from ..rendering.publishing import MANIFEST, written_files
-from ..rendering.schedule import declared_outputs
 from .entry import TOOL_FOLDERS, Entry
 
 STDIN = "-"

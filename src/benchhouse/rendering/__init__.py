@@ -1,1 +1,1 @@
-"""Laying out query results: tables for terminals and files, and reports from templates."""
+"""Output for people and spreadsheets: escaping, numbers, rows, and the files that they go to."""

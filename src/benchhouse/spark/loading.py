@@ -20,8 +20,7 @@ from duckdb import DuckDBPyConnection
 from ..errors import BenchError
 from ..exporting import MANIFEST, layout, merging
 from ..exporting.folder import Export, writing
-from ..history import ancestry
-from ..ingest import loading, store
+from ..ingest import commits, loading, store
 from ..ingest.given import Given
 from ..ingest.plan import Task, known_files, triage
 from ..ingest.summary import LoadSummary, describe_files, describe_runs
@@ -84,7 +83,7 @@ def spark_load(
         else:
             con.execute(f"INSERT INTO {layout.KEYS} FROM their_keys")
         if repository:
-            ancestry.record(con, repository, summary)
+            commits.record(con, repository, summary)
         if summary.written:
             rules.sync(con, project)
             _keep_views(con, project)

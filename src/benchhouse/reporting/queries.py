@@ -11,9 +11,9 @@ from typing import Any
 import duckdb
 
 from ..errors import BenchError
+from ..rendering import tables
+from ..rendering.tables import Record
 from ..warehouse.connection import error_line, one_line
-from . import tables
-from .tables import Record
 
 BUILT_IN = Path(str(files("benchhouse.reports")))
 _COMMENT = re.compile(r"--[^\n]*")

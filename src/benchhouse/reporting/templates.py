@@ -14,8 +14,9 @@ import jinja2
 from markupsafe import Markup
 
 from ..errors import BenchError
-from . import geometry, numbers, tables
-from .escape import for_markdown, for_terminal
+from ..rendering import numbers, tables
+from ..rendering.escape import for_markdown, for_terminal
+from . import geometry
 from .queries import BUILT_IN
 
 LAYOUT = BUILT_IN / "layout"

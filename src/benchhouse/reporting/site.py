@@ -12,11 +12,11 @@ import duckdb
 
 from ..errors import BenchError
 from ..project import Project, StrPath
+from ..rendering.publishing import publish
+from ..rendering.tables import Record
 from ..warehouse import access
-from .publishing import publish
 from .queries import BUILT_IN
 from .report import MAIN_QUERY, SETUP, Report, ReportFormat, repeatable, report_folders, select_runs
-from .tables import Record
 from .templates import Templates, asset
 
 Pages = Iterator[tuple[str, str]]

@@ -20,12 +20,12 @@ import duckdb
 
 from ..errors import BenchError, suggest
 from ..project import Project, StrPath
+from ..rendering import tables
+from ..rendering.escape import for_page
+from ..rendering.tables import Record
 from ..selectors import select_on_each_machine
 from ..warehouse import access
-from . import tables
-from .escape import for_page
 from .queries import BUILT_IN, Query, views_behind
-from .tables import Record
 
 if TYPE_CHECKING:
     from .templates import Templates

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from .numbers import scale_of, scaled
+from ..rendering.numbers import scale_of, scaled
 
 # Spans beyond these overflow or vanish in the arithmetic below.
 _LARGEST, _SMALLEST = 1e300, 1e-300
