@@ -286,3 +286,10 @@ def test_nan_is_a_problem_and_never_a_sample(house):
         (3, "not_finite", "x"),
         (4, "not_finite", "x"),
     ]
+
+
+def test_a_processor_given_as_a_label_names_the_machine(house):
+    given = [{"gpu": "H100", "cpu": "Xeon"}, {"cpu": "Xeon"}, {"gpu": "H100", "machine": "lab"}, {"os": "linux"}]
+    for number, labels in enumerate(given):
+        house.load(house.write(f"{number}.log", toy(f"x {number}")), labels=labels)
+    assert house.rows("SELECT machine FROM runs ORDER BY path") == [("H100",), ("Xeon",), ("lab",), (None,)]

@@ -3,7 +3,7 @@
 from duckdb import DuckDBPyConnection
 
 from ..selectors import LATEST, Selection
-from ..warehouse.connection import literal
+from ..warehouse.connection import json_value
 from .sides import Side
 
 _STALE = """
@@ -66,8 +66,3 @@ def newest_by(key: str) -> Selection:
                   FROM stored_results JOIN stored_runs USING (run_id)
                   GROUP BY series_id, {json_value(labels, key)}"""
     return Selection(LATEST, f"SELECT run_id FROM ({results})", results)
-
-
-def json_value(document: str, key: str) -> str:
-    """SQL for one member of a JSON object, whatever its name holds."""
-    return f"({document} ->> {literal('/' + key.replace('~', '~0').replace('/', '~1'))})"

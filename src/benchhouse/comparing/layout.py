@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from ..rendering import tables
 from ..rendering.escape import for_markdown, for_terminal
-from ..rendering.numbers import change, counted, digits, p_value, scaled, times
+from ..rendering.numbers import change, counted, digits, p_value, scaled, short_commit, times
 from .comparison import Outcome
 from .pairing import listed
 from .sides import Side
@@ -128,7 +128,7 @@ def _described(side: Side) -> str:
         facts.append(counted(len(side.runs), "run"))
     elif side.kind not in ("file", "value") and names != [side.given]:
         facts += names
-    if commits := list(dict.fromkeys(run.commit_sha[:12] for run in side.runs if run.commit_sha)):
+    if commits := list(dict.fromkeys(short_commit(run.commit_sha) for run in side.runs if run.commit_sha)):
         facts.append(f"commit {commits[0]}" if len(commits) == 1 else counted(len(commits), "commit"))
     if side.kind not in ("file", "folder", "value"):
         days = sorted({f"{run.started_at:%Y-%m-%d}" for run in side.runs})

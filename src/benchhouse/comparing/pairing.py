@@ -10,9 +10,8 @@ from ..errors import BenchError, suggest
 from ..inputs.discover import resolved
 from ..inputs.subjects import lasting_part
 from ..project import Project
-from ..warehouse.connection import literal
+from ..warehouse.connection import json_value, literal
 from ..warehouse.rules import matches_any
-from .latest import json_value
 from .sides import Side, SideRun
 
 _SOURCE = "source"

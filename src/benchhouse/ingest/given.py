@@ -32,13 +32,9 @@ class Given:
         return parts if any(parts) else None
 
     @cached_property
-    def labels_json(self) -> str:
-        return as_json(self.labels)
-
-    @cached_property
     def json(self) -> str:
         options = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        options["labels"] = json.loads(self.labels_json)
+        options["labels"] = json.loads(as_json(self.labels))
         return json.dumps({name: value for name, value in options.items() if value}, sort_keys=True)
 
     @staticmethod

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta, tzinfo
 from hashlib import sha256
 from itertools import compress, islice
@@ -79,7 +79,8 @@ class Reading:
         else:
             evidence, occasion = 4, 0
         key = run.key or (source.sha256, loader.name, self.ordinal)
-        labels = {"machine": run.labels.get("gpu") or run.labels.get("cpu"), **run.labels}
+        labels = _with_machine(run.labels, run.labels)
+        given_labels = _with_machine(given.labels, run.labels | given.labels)
         return ReadingRow(
             reading_id=self.id,
             file_id=file_id,
@@ -99,13 +100,13 @@ class Reading:
             modified_at=_EPOCH + timedelta(microseconds=source.entry.mtime_ns // 1000),
             commit_sha=_text(run.commit),
             branch=_text(run.branch),
-            labels=as_json(labels),
+            labels=labels,
             given_run=given.run or None,
             given_run_id=content_id("run", given.run) if given.run else None,
             # One commit for a whole history would erase it.
             given_commit=None if run.commit and own_commits > 1 else given.commit or None,
             given_branch=given.branch or None,
-            given_labels=given.labels_json,
+            given_labels=given_labels,
         )
 
     def _start(self, zone: tzinfo) -> tuple[datetime | None, str | None]:
@@ -115,6 +116,13 @@ class Reading:
         if in_path := time_in_path(source.path):
             return in_utc(in_path, zone), "path"
         return (datetime.fromisoformat(given.time), "option") if given.time else (None, None)
+
+
+def _with_machine(labels: Mapping[str, object], known: Mapping[str, object]) -> str:
+    """Labels as JSON. If they name a processor, `machine` defaults to the GPU, else the CPU, of all that is known."""
+    names_hardware = labels.get("gpu") or labels.get("cpu")
+    machine = known.get("machine") or known.get("gpu") or known.get("cpu")
+    return as_json({"machine": machine if names_hardware else None, **labels})
 
 
 def _text(value: object) -> str | None:
