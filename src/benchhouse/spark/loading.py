@@ -23,7 +23,7 @@ from ..exporting.folder import Export, writing
 from ..ingest import commits, loading, store
 from ..ingest.given import Given
 from ..ingest.plan import Task, known_files, triage
-from ..ingest.summary import LoadSummary, describe_files, describe_runs
+from ..ingest.summary import LoadSummary, describe_files, describe_problems, describe_runs
 from ..inputs.discover import STDIN, discover
 from ..inputs.entry import Entry
 from ..inputs.times import now
@@ -74,16 +74,17 @@ def spark_load(
         describe_files(con, summary)
         if summary.count("skipped") == len(summary.files):
             raise BenchError(loading.nothing_recognised(named, summary))
-        if strict and any(each.severity == "error" for each in summary.problems):
-            return summary
         summary.written = store.has_news(con)
         if summary.written:
             driver.arrange()
             describe_runs(con, summary)
         else:
             con.execute(f"INSERT INTO {layout.KEYS} FROM their_keys")
+        describe_problems(con, summary)
         if repository:
             commits.record(con, repository, summary)
+        if strict and any(each.severity == "error" for each in summary.problems):
+            summary.written = False
         if summary.written:
             rules.sync(con, project)
             _keep_views(con, project)
