@@ -178,13 +178,15 @@ def test_a_name_that_gives_no_single_role_gets_a_message_that_works(house, name)
     assert house.rows("FROM problems") == []
 
 
-def test_the_baseline_is_the_newest_snapshot_not_newer_than_the_run(house):
+def test_the_baseline_is_the_newest_snapshot_not_newer_than_the_run_unless_one_is_pinned(house):
     for month in (8, 9, 12):
         house.write(f"cpu_baseline_{month}.csv", results(("a", "torch", month), time=f"2022-{month:02}-01 00:00:00"))
     house.write("cuda_baseline.csv", results(("a", "torch", 1), time="2022-10-01 00:00:00", device="cuda"))
     house.write("cpu_iree.csv", results(("a", "shark_iree_c", 4)))
     house.load()
     assert compared(house, "baseline_ms") == [(9,)]
+    assert house.bench("baseline", "set", "december", "cpu_baseline_12.csv").returncode == 0
+    assert compared(house, "baseline_ms") == [(12,)]
 
 
 def test_files_pair_within_a_folder_or_a_named_run(house):
