@@ -37,6 +37,8 @@ _MOST_COMBINATIONS = 100_000
 
 
 def _recognise(source: Source) -> bool:
+    if source.name == "benchmarks.json" and is_json(source, "param_names", "unit"):
+        source.passed_over = "asv's list of benchmarks, which is read along with its result files"
     return is_json(source, "commit_hash", "params", "requirements") or bool(_EARLY_KEY.match(source.head))
 
 

@@ -46,3 +46,9 @@ def test_a_cut_file_gives_no_new_number(case, house):
     assert house.value("SELECT count(*) FROM runs") > 1
     assert set(house.rows(query)) <= whole
     assert house.rows("SELECT path, message FROM problems WHERE message LIKE '%loader expects%'") == []
+
+
+def test_asvs_list_of_benchmarks_is_not_called_unknown(house, shared):
+    summary = house.load(shared / "samples/harnesses/asv/plasmapy")
+    [reason] = [each.detail for each in summary.files if each.outcome == "skipped"]
+    assert "read along with its result files" in reason
