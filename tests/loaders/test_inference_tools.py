@@ -6,6 +6,7 @@ import random
 
 import pytest
 
+from llama_bench_logs import FORMS
 from support import ROOT
 
 TRTEXEC = """\
@@ -199,8 +200,6 @@ def test_dynamo_has_repeats_failures_and_a_cpus_own_unit_of_memory(house):
 
 
 def test_a_file_cut_anywhere_stores_only_numbers_that_the_whole_one_has(house):
-    from test_llama_bench import FORMS
-
     written = [
         *(ROOT / "tests" / "cases" / "mlperf").rglob("*.txt"),
         *(ROOT / "tests" / "cases" / "openvino").rglob("*.log"),
