@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import warnings
 from pathlib import Path
 
 import duckdb
@@ -74,7 +73,9 @@ def db(example_db, tmp_path_factory):
     db = shutil.copy(example_db, folder / "warehouse.duckdb")
     (folder / "gone.csv").write_text("benchmark,value\ngone,1\n")
     (folder / "damaged.csv").write_text("benchmark,value\ndamaged,0\ndamaged,oops\n")
-    benchhouse.load([folder / "gone.csv", folder / "damaged.csv"], db=db)
+    metric = {"score": 2.0, "scoreUnit": "ms/op", "rawData": [[1.0, 1.0, 4.0], [2.0, 3.0, 3.0]]}
+    (folder / "forks.json").write_text(json.dumps([{"benchmark": "a.B.c", "mode": "avgt", "primaryMetric": metric}]))
+    benchhouse.load([folder / "gone.csv", folder / "damaged.csv", folder / "forks.json"], db=db)
     for month in 1, 2:
         rows = "".join(f"stepped,{month + day / 1000},2025-0{month}-{day}\n" for day in range(10, 25))
         (folder / f"{month}.csv").write_text(f"benchmark,value,time\n{rows}")
@@ -159,8 +160,7 @@ def difference(got, wanted):
 def test_every_definition_is_called(expected):
     faults = [f"{name}: {rows}" for name, rows in expected.items() if isinstance(rows, str)]
     assert not faults, "\n".join(["A parameter that is not a number needs an entry in ARGUMENTS.", *faults])
-    if empty := [name for name, rows in expected.items() if not rows]:
-        warnings.warn(f"no rows to compare in {', '.join(empty)}", stacklevel=1)
+    assert [name for name, rows in expected.items() if not rows] == [], "the data must give each some rows"
     assert all(row["comment"] for row in expected["comments"])
 
 
