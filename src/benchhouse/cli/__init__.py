@@ -81,7 +81,6 @@ def main() -> None:
         say(str(error))
         sys.exit(error.exit_status)
     except OSError as error:
-        sys.stdout = sys.stderr  # Flushing what is left would fail again.
         cause = error.strerror or error
         say(f"{error.filename}: {cause}." if error.filename else f"{cause}.")
         sys.exit(BenchError.exit_status)

@@ -12,9 +12,11 @@ _IN_ASCII = {"µ": "u", "±": "~", "…": "...", "✅": "OK", "❌": "FAILED"}
 class _Pipe(io.FileIO):
     """A reader that leaves early, as `head` does, must neither fail a command nor let a failed gate pass."""
 
-    ends_command = False
+    ends_command = has_failed = False
 
     def write(self, data: Any) -> int:
+        if self.has_failed:  # Flushing what is left, at exit, would report the same error again.
+            return len(data)
         try:
             return super().write(data)
         except BrokenPipeError:
@@ -22,6 +24,9 @@ class _Pipe(io.FileIO):
                 self.ends_command = False
                 sys.exit(0)
             return len(data)
+        except OSError:
+            self.has_failed = True
+            raise
 
 
 def prepare() -> None:
