@@ -162,3 +162,77 @@ CREATE TABLE stored_definitions (
     sql VARCHAR NOT NULL,
     installed_at TIMESTAMP NOT NULL
 );
+
+-- Commit ancestry, and what users decided about changes. Every key derives from content and none is a run's id,
+-- so rows outlive their runs and two warehouses can be merged. All times are UTC.
+
+-- The commits that `bench load --git` found, measured or not. Key: sha.
+CREATE TABLE stored_commits (
+    sha VARCHAR NOT NULL,
+    parents VARCHAR NOT NULL,      -- Full hashes, separated by spaces.
+    ordered_at TIMESTAMP NOT NULL, -- The commit time, raised where needed to be later than every parent's.
+    subject VARCHAR NOT NULL
+);
+
+-- The commit that a run's commit_sha stands for, which may be a short hash or a tag. Key: name.
+CREATE TABLE stored_commit_names (
+    name VARCHAR NOT NULL,
+    sha VARCHAR NOT NULL
+);
+
+-- Accepted changes, each noted where it stood at the time. Key: decision_id.
+CREATE TABLE stored_acknowledgements (
+    decision_id BIGINT NOT NULL,
+    series_id BIGINT NOT NULL,
+    branch VARCHAR,
+    machine VARCHAR,
+    commit_sha VARCHAR,
+    ordered_at TIMESTAMP NOT NULL,
+    ties_before BIGINT NOT NULL,   -- Earlier positions with the same ordered_at, as in a file with no times.
+    shift DOUBLE NOT NULL,         -- The new level less the old, in the base unit.
+    reason VARCHAR NOT NULL,
+    decided_at TIMESTAMP NOT NULL
+);
+
+-- Patterns whose changes are set aside for a while. A NULL branch or machine matches any. Key: decision_id.
+CREATE TABLE stored_mutes (
+    decision_id BIGINT NOT NULL,
+    benchmark VARCHAR NOT NULL,    -- The patterns as typed, with * and ?.
+    metric VARCHAR NOT NULL,
+    benchmark_like VARCHAR NOT NULL,
+    metric_like VARCHAR NOT NULL,
+    branch VARCHAR,
+    machine VARCHAR,
+    expires_at TIMESTAMP NOT NULL,
+    reason VARCHAR NOT NULL,
+    decided_at TIMESTAMP NOT NULL
+);
+
+-- The exact two-sided p of the Mann-Whitney statistic without ties, for 4 to 20 values a side.
+-- It is the same in every warehouse, and a table only because deriving it takes longer than most comparisons.
+-- Key: fewer, more, u.
+CREATE TABLE stored_exact_p AS
+-- How many orderings give each u. These are the coefficients of a Gaussian binomial, so one more value on the
+-- smaller side multiplies them by 1 - q^(fewer + more), a difference, and divides by 1 - q^fewer, a running sum.
+WITH RECURSIVE counted (fewer, more, u, orderings) AS (
+    SELECT 0, more, u, CAST(u = 0 AS BIGINT) FROM range(4, 21) AS sizes (more), range(401) AS statistics (u)
+    UNION ALL
+    SELECT fewer, more, u, CAST(sum(difference) OVER (PARTITION BY more, u % fewer ORDER BY u) AS BIGINT)
+    FROM (
+        SELECT
+            fewer + 1 AS fewer, more, u,
+            orderings - lag(orderings, counted.fewer + 1 + more, 0) OVER (PARTITION BY more ORDER BY u) AS difference
+        FROM counted
+        WHERE counted.fewer < more
+    )
+)
+SELECT
+    CAST(fewer AS BIGINT) AS fewer,  -- Values on the smaller side.
+    more,                            -- Values on the other.
+    u,                               -- The smaller of the two sides' statistics.
+    least(1, 2 * sum(orderings) OVER (sizes ORDER BY u) / sum(orderings) OVER sizes) AS p_value
+FROM counted
+WHERE fewer >= 4
+WINDOW sizes AS (PARTITION BY fewer, more)
+QUALIFY 2 * u <= fewer * more
+ORDER BY fewer, more, u;
