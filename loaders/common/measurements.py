@@ -30,6 +30,7 @@ _COMPARED = 2000
 _DIRECTIONS: dict[str, Better] = {
     **dict.fromkeys(("lower", "smaller", "less"), "lower"),
     **dict.fromkeys(("higher", "bigger", "larger", "more"), "higher"),
+    "neither": None,
     "": "by unit",
 }
 
@@ -149,7 +150,7 @@ class Measurements:
             if not benchmark:
                 raise ReadError("this row names no benchmark")
             if better.lower() not in _DIRECTIONS:
-                raise ReadError(f"better must be lower or higher, not {better[:40]!r}")
+                raise ReadError(f"better must be lower, higher or neither, not {better[:40]!r}")
             metric, unit = column_name(params.pop("metric", "value")), params.pop("unit", None)
             # pandas writes 4 as 4.0 once its column has a gap.
             params = {name: _WHOLE.sub(r"\1", text) for name, text in params.items()}

@@ -293,3 +293,61 @@ def test_a_processor_given_as_a_label_names_the_machine(house):
     for number, labels in enumerate(given):
         house.load(house.write(f"{number}.log", toy(f"x {number}")), labels=labels)
     assert house.rows("SELECT machine FROM runs ORDER BY path") == [("H100",), ("Xeon",), ("lab",), (None,)]
+
+
+@pytest.mark.parametrize("order", [("a100", "h100"), ("h100", "a100")])
+def test_equal_files_of_two_machines_are_two_runs(house, order):
+    for machine in order:
+        house.load(house.write(f"{machine}/r.log", toy("size 7")), labels={"machine": machine})
+    house.load(house.write("unlabelled.log", toy("size 7")))
+    assert sorted(values(house, "machine")) == [([7], "a100"), ([7], "h100")]
+
+
+def test_a_file_that_each_machine_rewrites_is_a_run_for_each(house):
+    for machine, mtime in ("a100", JANUARY), ("h100", FEBRUARY), ("a100", MARCH):
+        house.write("r.log", toy("size 7"), mtime)
+        house.load(commit="aaaa", labels={"machine": machine})
+    assert values(house, "machine") == [([7], "a100"), ([7], "h100")]
+
+
+def test_a_dated_copy_stays_one_run_under_another_machine(house):
+    for machine in "a100", "h100":
+        house.load(house.write(f"{machine}.log", toy("started_at = 2024-01-01", "x 1")), labels={"machine": machine})
+    assert values(house, "machine") == [([1], "a100")]
+
+
+def test_forcing_one_copy_to_another_machine_moves_the_run(house):
+    for name in "a.log", "b.log":
+        house.write(name, toy("size 7"))
+    house.load(labels={"machine": "a100"})
+    house.load("b.log", labels={"machine": "h100"}, force=True)
+    assert values(house, "machine") == [([7], "h100")]
+
+
+def test_lines_appended_under_another_label_or_branch_are_a_new_run(house):
+    lines = ["x 10", "x 1000", "x 20"]
+    for count, (machine, branch) in enumerate([("fast", "main"), ("slow", "main"), ("slow", "pr")], 1):
+        house.write("a.log", toy(*lines[:count]), JANUARY + count)
+        house.load(branch=branch, labels={"machine": machine})
+    assert values(house, "machine, branch") == [([10], "fast", "main"), ([1000], "slow", "main"), ([20], "slow", "pr")]
+
+
+def test_a_label_first_given_when_a_file_has_grown_is_the_whole_runs(house):
+    house.load(house.write("a.log", toy("x 1")))
+    house.load(house.write("a.log", toy("x 1", "x 2")), labels={"machine": "a100"})
+    assert values(house, "machine") == [([1, 2], "a100")]
+
+
+def test_a_named_run_cannot_hold_two_machines(house):
+    house.load(house.write("a.log", toy("x 1")), run="night", labels={"machine": "a100"})
+    with pytest.raises(benchhouse.BenchError, match="two machines, a100 and h100"):
+        house.load(house.write("b.log", toy("y 2")), run="night", labels={"machine": "h100"})
+    assert values(house) == [[1]]
+
+
+def test_naming_a_loader_reads_a_file_that_was_passed_over(house):
+    house.write("a.log", toy("x 1"))
+    house.write("bare.log", "y 2\n")
+    house.load()
+    house.load("bare.log", loader="toy")
+    assert sorted(values(house)) == [[1], [2]]

@@ -141,3 +141,18 @@ def test_lines_and_quoted_line_ends_across_blocks(house, monkeypatch):
     house.write("t.csv", "benchmark,value\n" + "".join(f'"a\nb",{2 * row}\n' for row in range(1, 9000)))
     assert house.load().problems == []
     assert house.rows("SELECT count(*), bool_and(line = value) FROM samples") == [(8999, True)]
+
+
+@pytest.mark.parametrize("loads", [[["old.csv", "new.csv"]], [["old.csv"], ["new.csv"]], [["new.csv"], ["old.csv"]]])
+@pytest.mark.parametrize(("old", "new"), [("higher", "lower"), ("lower", "higher")])
+def test_the_newest_run_says_which_direction_is_better(house, loads, old, new):
+    house.write("old.csv", f"time,benchmark,value,better\n2024-01-01,a,1,{old}\n")
+    house.write("new.csv", f"time,benchmark,value,better\n2024-01-02,a,2,{new}\n")
+    for paths in loads:
+        house.load(*paths)
+    assert house.rows("SELECT better FROM series") == [(new,)]
+
+
+def test_neither_direction_overrules_the_unit(house):
+    house.load(house.write("a.csv", "benchmark,value,unit,better\na,1,ms,neither\n"))
+    assert house.rows("SELECT unit, better FROM series") == [("s", None)]

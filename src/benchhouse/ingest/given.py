@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
@@ -31,6 +32,15 @@ class Given:
         parts = self.run or None, self.commit or None, self.time
         return parts if any(parts) else None
 
+    @property
+    def machine(self) -> str | None:
+        return machine_of(self.labels)
+
+    def contradicts(self, earlier: Given) -> bool:
+        """Whether a branch or a label that both give is not the same."""
+        now, before = ({"--branch": each.branch, **Given.from_json(each.json).labels} for each in (self, earlier))
+        return any(now[key] and before[key] and now[key] != before[key] for key in now.keys() & before.keys())
+
     @cached_property
     def json(self) -> str:
         options = {name: getattr(self, name) for name in self.__dataclass_fields__}
@@ -41,3 +51,9 @@ class Given:
     @lru_cache(maxsize=256)
     def from_json(text: str) -> Given:
         return Given(**json.loads(text))
+
+
+def machine_of(labels: Mapping[str, object]) -> str | None:
+    """The `machine` label, which defaults to the GPU, else the CPU."""
+    machine = labels.get("machine") or labels.get("gpu") or labels.get("cpu")
+    return str(machine) if machine else None

@@ -67,7 +67,7 @@ def load(
                 f"{exports[0].folder.name} is an export, whose runs keep their names, commits, times and labels.\n"
                 "  Nothing was loaded. Load it without these options."
             )
-        summary = None if force or dry_run or git or exports else _if_untouched(project, entries, registry)
+        summary = None if force or dry_run or git or exports else _if_untouched(project, entries, registry, loader)
         if summary is None:
             incoming = sum(entry.size for entry in entries) + sum(export.size for export in exports)
             with access.scratch(project) if dry_run else access.write(project, incoming=incoming) as draft:
@@ -121,7 +121,7 @@ def ingest(
     known = known_files(con)
     if preview:  # Look again at what was passed over, to say why.
         known = {path: [each for each in known[path] if each.outcome == "loaded"] for path in known}
-    tasks, untouched = triage(entries, known, registry.fingerprint, force)
+    tasks, untouched = triage(entries, known, registry.fingerprint, force, given.loader)
     summary = summary_of(untouched)
     store.begin(con)
     reader = Reader(registry, given, project.zone, force)
@@ -137,12 +137,14 @@ def ingest(
     return summary
 
 
-def _if_untouched(project: Project, entries: Sequence[Entry], registry: Registry) -> LoadSummary | None:
+def _if_untouched(
+    project: Project, entries: Sequence[Entry], registry: Registry, loader: str | None
+) -> LoadSummary | None:
     """The summary of a load that has nothing to read or upgrade, found without a lock or a copy."""
     with access.read_if_current(project) as con:
         if con is None:
             return None
-        tasks, untouched = triage(entries, known_files(con), registry.fingerprint, force=False)
+        tasks, untouched = triage(entries, known_files(con), registry.fingerprint, force=False, loader=loader)
     return None if tasks else summary_of(untouched)
 
 

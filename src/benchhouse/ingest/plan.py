@@ -60,15 +60,16 @@ def known_files(con: DuckDBPyConnection) -> dict[str, list[Known]]:
 
 
 def triage(
-    entries: Iterable[Entry], known: dict[str, list[Known]], registry: int, force: bool
+    entries: Iterable[Entry], known: dict[str, list[Known]], registry: int, force: bool, loader: str | None = None
 ) -> tuple[list[Task], list[tuple[Entry, Known]]]:
     """Split files into those to look at, and those that are untouched since these loaders last saw them."""
+    again = ("failed", "skipped", "archive") if loader else ("failed",)
     tasks, untouched = [], []
     paths: list[str] = []
     for entry in entries:
         versions = known.get(entry.path, ())
         stat = entry.size, entry.mtime_ns, entry.ctime_ns, registry
-        same = next((each for each in versions if each[1:5] == stat and each.outcome != "failed"), None)
+        same = next((each for each in versions if each[1:5] == stat and each.outcome not in again), None)
         if same and not force:
             untouched.append((entry, same))
         elif is_archive(entry.path):
@@ -89,10 +90,11 @@ def plan(task: Task, source: Source, given: Given, registry: int, force: bool) -
     source.prefix_length = latest.length or 0
     same_bytes = [each for each in loaded if each.sha256 == source.sha256]
     if same_bytes:
-        same_occasion = [each for each in same_bytes if Given.from_json(each.given).occasion == given.occasion]
+        same_occasion = [each for each in same_bytes if _is_same_occasion(given, Given.from_json(each.given))]
         earlier = (same_occasion or same_bytes)[0]
         rewritten = all(each.mtime_ns != task.entry.mtime_ns for each in same_bytes)
-        if rewritten and given.occasion and not same_occasion and not earlier.is_dated and not force:
+        is_another = not same_occasion and (given.occasion or _is_elsewhere(given, Given.from_json(earlier.given)))
+        if rewritten and is_another and not earlier.is_dated and not force:
             return Plan(given)
         if force:
             return Plan(given.over(Given.from_json(earlier.given)), earlier.after_line, earlier)
@@ -102,7 +104,15 @@ def plan(task: Task, source: Source, given: Given, registry: int, force: bool) -
     if source.digest.prefix_sha256 != latest.sha256:
         return Plan(given)
     earlier_given = Given.from_json(latest.given)
-    if force or earlier_given.occasion == given.occasion:
-        return Plan(given.over(earlier_given) if force else earlier_given, latest.after_line, latest)
-    # The file grew under another commit, name or time: the new lines are a run of their own.
+    if force or (earlier_given.occasion == given.occasion and not given.contradicts(earlier_given)):
+        return Plan(given.over(earlier_given), latest.after_line, latest)
+    # The file grew under other options: the new lines are a run of their own.
     return Plan(given, latest.lines or 0)
+
+
+def _is_same_occasion(given: Given, earlier: Given) -> bool:
+    return given.occasion == earlier.occasion and not _is_elsewhere(given, earlier)
+
+
+def _is_elsewhere(given: Given, earlier: Given) -> bool:
+    return len({given.machine, earlier.machine} - {None}) > 1

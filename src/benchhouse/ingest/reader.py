@@ -73,7 +73,7 @@ class Reader(NamedTuple):
         given = decided.given
         source.labels = given.labels
         loaders = [self.registry.named(given.loader)] if given.loader else self.registry.matching(source)
-        file_id = content_id(row.path, source.sha256, given.occasion) if loaders else row.file_id
+        file_id = content_id(row.path, source.sha256, given.occasion, given.machine) if loaders else row.file_id
         readings: list[ReadingRow] = []
         problems: list[tuple[int | None, Problem]] = []
         for loader in loaders:

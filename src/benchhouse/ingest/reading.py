@@ -15,6 +15,7 @@ from ..loader import Loader
 from ..records import Columns, Field, Run
 from ..storable import as_json, storable
 from .batch import Batch, ReadingRow
+from .given import machine_of
 from .plan import Plan
 
 _EPOCH = datetime(1970, 1, 1)
@@ -119,10 +120,9 @@ class Reading:
 
 
 def _with_machine(labels: Mapping[str, object], known: Mapping[str, object]) -> str:
-    """Labels as JSON. If they name a processor, `machine` defaults to the GPU, else the CPU, of all that is known."""
+    """Labels as JSON. If they name a processor, they get the `machine` of all that is known."""
     names_hardware = labels.get("gpu") or labels.get("cpu")
-    machine = known.get("machine") or known.get("gpu") or known.get("cpu")
-    return as_json({"machine": machine if names_hardware else None, **labels})
+    return as_json({"machine": machine_of(known), **labels} if names_hardware else labels) if labels else "{}"
 
 
 def _text(value: object) -> str | None:

@@ -60,6 +60,8 @@ def finish(con: DuckDBPyConnection, loaded_at: datetime, force: bool = False) ->
     if con.execute("FROM unused_contents LIMIT 1").fetchall():
         con.execute("DELETE FROM stored_samples WHERE content_id IN (FROM unused_contents)")
         drop_unused(con, "stored_samples")
+    if con.execute("FROM disputed_series LIMIT 1").fetchall():
+        _run_step(con, "settle_directions")
     _store_results(con)
 
 
@@ -111,13 +113,14 @@ def _evaluate(con: DuckDBPyConnection, view: str, table: str, rows: str) -> str:
 def check_named_runs(con: DuckDBPyConnection) -> None:
     """A name joins the shards of one job. It must not quietly merge two jobs."""
     advice = "Nothing was loaded. Give each execution its own --run name, or use --label to group executions."
-    mixed = con.execute(
-        """SELECT given_run, min(commit_sha), max(commit_sha) FROM executions WHERE given_run IS NOT NULL
-           GROUP BY given_run HAVING min(commit_sha) <> max(commit_sha)"""
-    ).fetchall()
-    if mixed:
-        run, one, other = mixed[0]
-        raise BenchError(f"The run {run!r} would hold two commits, {one} and {other}.\n  {advice}")
+    for what, column in ("commits", "commit_sha"), ("machines", "given_machine"):
+        mixed = con.execute(
+            f"""SELECT given_run, min({column}), max({column}) FROM executions WHERE given_run IS NOT NULL
+                GROUP BY given_run HAVING min({column}) <> max({column})"""
+        ).fetchall()
+        if mixed:
+            run, one, other = mixed[0]
+            raise BenchError(f"The run {run!r} would hold two {what}, {one} and {other}.\n  {advice}")
     if not con.execute(EXTENDED_RUNS).fetchall():
         return
     clash = con.execute(

@@ -67,7 +67,7 @@ def spark_load(
     with writing(export) as target, layout.opened(target.require_whole(), project) as con:
         job = Job(project, target.folder, registry.fingerprint, given, force)
         entries = _entries(named, project, target)
-        tasks, untouched = triage(entries, known_files(con), registry.fingerprint, force)
+        tasks, untouched = triage(entries, known_files(con), registry.fingerprint, force, loader)
         summary = loading.summary_of(untouched)
         driver = _Driver(con, job, partial(session.start, master, conf), _held(con, target))
         driver.read(tasks)

@@ -10,6 +10,7 @@ SELECT
     coalesce(arg_min(time_source, (evidence, started_at)), 'mtime') AS time_source,
     coalesce(arg_min(given_commit, (staleness, rank)) FILTER (sets_options), arg_min(commit_sha, rank)) AS commit_sha,
     coalesce(arg_min(given_branch, (staleness, rank)) FILTER (sets_options), arg_min(branch, rank)) AS branch,
+    arg_min(given_labels ->> 'machine', (staleness, rank)) FILTER (sets_options) AS given_machine,
     arg_min(path, rank) AS path,
     arg_min(loader, rank) AS loader,
     arg_min(ordinal, rank) AS ordinal,

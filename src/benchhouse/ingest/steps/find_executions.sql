@@ -54,8 +54,23 @@ nearest AS (
 folded AS (
     FROM nearest QUALIFY row_number() OVER (PARTITION BY target, evidence ORDER BY gap, occasion_id) = 1
 ),
+alike AS (
+    SELECT reading_id, coalesce(target, occasion_id) AS alike_id, s.evidence, given_labels ->> 'machine' AS machine
+    FROM standing AS s
+    LEFT JOIN folded USING (occasion_id)
+),
+-- Sizes and counts repeat exactly on another machine. Only a time inside the file shows that they are a copy.
+machines AS (
+    SELECT alike_id, min(machine) AS first_machine FROM alike
+    GROUP BY alike_id HAVING min(machine) <> max(machine) AND min(evidence) > 1
+),
 mains AS (
-    SELECT reading_id, coalesce(target, occasion_id) AS execution_id FROM standing LEFT JOIN folded USING (occasion_id)
+    SELECT
+        reading_id,
+        if(first_machine IS NULL, alike_id, xor(alike_id, (md5_number_lower(coalesce(machine, first_machine)) >> 11)::BIGINT))
+            AS execution_id
+    FROM alike
+    LEFT JOIN machines USING (alike_id)
 ),
 parts AS (
     SELECT reading_id, execution_id, true AS is_main FROM mains

@@ -55,6 +55,16 @@ JOIN stored_run_readings AS twin ON twin.execution_id = was.execution_id
 WHERE getvariable('forced') AND r.reading_id = twin.reading_id AND r.execution_key = n.execution_key
     AND r.evidence > 2 AND n.evidence = 3;
 
+-- So do those of one that is forced to another machine.
+UPDATE stored_readings AS r
+SET given_labels = json_merge_patch(r.given_labels, json_object('machine', n.given_labels ->> 'machine'))
+FROM successors AS s
+JOIN new_readings AS n ON n.reading_id = s.new_id
+JOIN stored_run_readings AS was ON was.reading_id = s.old_id
+JOIN stored_run_readings AS twin ON twin.execution_id = was.execution_id
+WHERE getvariable('forced') AND r.reading_id = twin.reading_id
+    AND (r.given_labels ->> 'machine') <> (n.given_labels ->> 'machine');
+
 -- A rewritten history file repeats the entries of its earlier versions. Those stay where they were first seen.
 DELETE FROM new_readings
 WHERE NOT getvariable('forced') AND reading_id IN (
@@ -64,6 +74,7 @@ WHERE NOT getvariable('forced') AND reading_id IN (
     JOIN new_files AS nf ON nf.file_id = n.file_id
     JOIN stored_files AS f ON f.file_id = o.file_id AND f.path = nf.path AND f.registry = nf.registry
     WHERE o.samples >= n.samples AND n.joins IS NULL AND o.file_id NOT IN (FROM replaced_files)
+        AND (o.evidence < 3 OR coalesce((o.given_labels ->> 'machine') = (n.given_labels ->> 'machine'), true))
 );
 
 CREATE OR REPLACE TEMP TABLE merged_files AS
@@ -85,16 +96,22 @@ INSERT INTO stored_problems
 FROM new_problems WHERE reading_id IS NULL OR reading_id IN (SELECT reading_id FROM new_readings);
 
 CREATE OR REPLACE TEMP TABLE new_series AS
-SELECT p.series_id, c.benchmark, c.params, p.metric, p.unit, p.better
+SELECT p.series_id, c.benchmark, c.params, p.metric, p.unit, p.better, p.is_disputed
 FROM (
-    SELECT series_id, case_id, any_value(metric) AS metric, any_value(unit) AS unit, min(better) AS better
+    SELECT
+        series_id, case_id, any_value(metric) AS metric, any_value(unit) AS unit, min(better) AS better,
+        min(better) <> max(better) AS is_disputed
     FROM new_pairs
     JOIN stored_fields USING (field_id)
     GROUP BY series_id, case_id
 ) AS p
 JOIN (SELECT DISTINCT * FROM new_cases) AS c USING (case_id);
 
+CREATE OR REPLACE TEMP TABLE disputed_series AS
+SELECT series_id FROM new_series AS n LEFT JOIN stored_series AS s USING (series_id)
+WHERE n.is_disputed OR n.better <> s.better;
+
 UPDATE stored_series AS s SET better = n.better
 FROM new_series AS n
 WHERE n.series_id = s.series_id AND n.better IS NOT NULL AND n.better IS DISTINCT FROM s.better;
-INSERT INTO stored_series FROM new_series ANTI JOIN stored_series USING (series_id);
+INSERT INTO stored_series SELECT * EXCLUDE (is_disputed) FROM new_series ANTI JOIN stored_series USING (series_id);
