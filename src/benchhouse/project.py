@@ -1,6 +1,8 @@
 """Where the warehouse is, and the optional `bench.toml` that goes with it."""
 
 import os
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
 from functools import cached_property
@@ -19,6 +21,11 @@ _KIND_NAMES = {str: "text", list: "a list", dict: "a table", bool: "true or fals
 Kinds = dict[str, type | tuple[type, ...]]
 
 
+def as_paths(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    """An argument that may be one path or several."""
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
 @dataclass(frozen=True)
 class Project:
     """A warehouse file and the folder that holds the user's `bench.toml`, `sql/` and `reports/`."""
@@ -26,25 +33,47 @@ class Project:
     db: Path
     folder: Path
     settings: dict[str, Any]
+    is_guest: bool = False
+    """Whether the warehouse belongs elsewhere. The folder then says how to read and render, and not what to store."""
 
     @classmethod
     def find(cls, db: StrPath | None = None) -> "Project":
         """The warehouse is `db`, else BENCH_DB, else the one in ./bench.toml, else ./warehouse.duckdb.
 
-        The project's folder is the warehouse's, unless ./bench.toml names that warehouse or is the only one.
+        Its bench.toml is the current folder's if that names it, else the one beside it, else one above it that
+        names it, else the current folder's if that names no warehouse and this one lies below.
         """
         here = Path.cwd()
         chosen = db or os.environ.get("BENCH_DB")
-        path = Path(os.path.abspath(os.path.expanduser(chosen))) if chosen else None
-        if path and ((path.parent / CONFIG_NAME).is_file() or not (here / CONFIG_NAME).is_file()):
+        if not chosen:
+            settings = _read_settings(here / CONFIG_NAME)
+            return cls(_named_db(here, settings), here, settings)
+        path = Path(os.path.abspath(os.path.expanduser(chosen)))
+        is_beside = (path.parent / CONFIG_NAME).is_file()
+        for folder in (here, *(() if is_beside else path.parents)):
+            with suppress(BenchError, OSError):  # It may be an unrelated project's.
+                if (folder / CONFIG_NAME).is_file():
+                    settings = _read_settings(folder / CONFIG_NAME)
+                    if _names(folder, settings, path):
+                        return cls(path, folder, settings)
+        if is_beside or not (here / CONFIG_NAME).is_file():
             return cls(path, path.parent, _read_settings(path.parent / CONFIG_NAME))
         settings = _read_settings(here / CONFIG_NAME)
-        default = os.path.abspath(os.path.expanduser(settings.get("db", "warehouse.duckdb")))
-        return cls(path or Path(default), here, settings)
+        return cls(path, here, settings, is_guest="db" in settings or not path.is_relative_to(here))
 
     @property
     def config_path(self) -> Path:
         return self.folder / CONFIG_NAME
+
+    @property
+    def sets_rules(self) -> bool:
+        """Whether bench.toml's [[metrics]] take the place of the rules that the warehouse has stored."""
+        return not self.is_guest and self.config_path.is_file()
+
+    @property
+    def is_checkout(self) -> bool:
+        """Whether the folder is benchhouse's own source, where sql/ and reports/ are the built-in ones."""
+        return (self.folder / "src" / "benchhouse" / "warehouse").is_dir()
 
     @cached_property
     def zone(self) -> tzinfo:
@@ -79,6 +108,14 @@ class Project:
 
     def location(self, stored_path: str) -> Path:
         return self.db.parent / stored_path
+
+
+def _named_db(folder: Path, settings: dict[str, Any]) -> Path:
+    return Path(os.path.abspath(folder / os.path.expanduser(settings.get("db", "warehouse.duckdb"))))
+
+
+def _names(folder: Path, settings: dict[str, Any], db: Path) -> bool:
+    return os.path.realpath(_named_db(folder, settings)) == os.path.realpath(db)
 
 
 def _read_settings(path: Path) -> dict[str, Any]:

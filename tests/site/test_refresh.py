@@ -72,7 +72,7 @@ def test_one_broken_report_does_not_stop_the_others(project):
         ('out = "x"\nformat = "csv"', "The site is HTML"),
         ('out = "logs"\nname = "history"', "is a folder"),
         ('out = "logs/nightly.csv"', "is a file"),
-        ('out = "warehouse.duckdb"\nname = "history"', "is the warehouse"),
+        ('out = "warehouse.duckdb"\nname = "history"', "belongs to a DuckDB database"),
     ],
 )
 def test_a_mistake_in_the_settings_is_explained(project, entry, message):

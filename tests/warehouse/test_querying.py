@@ -1,6 +1,8 @@
 """`bench sql` reads, and nothing else."""
 
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -66,3 +68,37 @@ def test_harmless_statements_work(loaded):
 def test_near_matches(loaded, sql, message):
     with pytest.raises(BenchError, match=message):
         loaded.rows(sql)
+
+
+def test_a_query_that_fails_midway_leaves_the_file_as_it_was(loaded):
+    out = loaded.write("out/rows.csv", "kept\n")
+    failing = "SET threads = 1; SELECT CASE WHEN i < 900000 THEN i ELSE error('late') END FROM range(1000000) AS t (i)"
+    assert loaded.bench("sql", failing, "--out", out).returncode == 2
+    assert (out.read_text(), os.listdir(out.parent)) == ("kept\n", ["rows.csv"])
+
+
+@pytest.mark.parametrize("command", [("sql", "FROM runs"), ("report", "history")])
+def test_out_replaces_no_database_and_guesses_no_format(loaded, command):
+    other = loaded.write("other.csv", loaded.db.read_bytes())
+    assert "DuckDB database" in loaded.bench(*command, "--out", other).stderr
+    assert other.read_bytes() == loaded.db.read_bytes()
+    done = loaded.bench(*command, "--out", "o.jsonl")
+    assert (done.returncode, ".json," in done.stderr, os.path.exists("o.jsonl")) == (2, True, False)
+    ducks = loaded.write("o.jsonl", "animals\nDUCK\nGOOSE\nSWAN\n")
+    assert loaded.bench(*command, "--out", ducks, "--format", "json").returncode == 0
+    assert ducks.read_text().startswith("[")
+
+
+def test_only_a_query_writes_parquet(loaded):
+    assert loaded.bench("report", "history", "--out", "o.parquet").returncode == 2
+    loaded.bench("sql", "SELECT 7 AS a", "--out", "o.parquet")
+    assert loaded.rows("FROM 'o.parquet'") == [(7,)]
+
+
+def test_out_can_be_standard_output_whether_a_pipe_or_a_file(loaded):
+    arguments = ["sql", "SELECT 7 AS a", "--out", "/dev/stdout"]
+    assert loaded.bench(*arguments).stdout.split() == ["a", "---", "7"]
+    log = loaded.write("log", "earlier\n")
+    with open(log, "a") as stream:
+        subprocess.run([sys.executable, "-m", "benchhouse", *arguments, "--format", "csv"], stdout=stream, check=True)
+    assert log.read_text() == "earlier\na\n7\n"

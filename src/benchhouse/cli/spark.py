@@ -2,6 +2,8 @@
 
 import shlex
 import sys
+from itertools import chain
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,14 +20,20 @@ app = typer.Typer(
 Export = Annotated[str, typer.Option("--export", metavar="DIR", envvar="BENCH_EXPORT", help="A folder or URI.")]
 Master = Annotated[str | None, typer.Option(metavar="URL", help="Default: Spark's own setting, else local[*].")]
 Conf = Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="A Spark setting. Repeatable.")]
+Db = Annotated[
+    Path | None,
+    typer.Option("--db", metavar="FILE", help="Use this warehouse's bench.toml and sql/. It is not opened."),
+]
 
 
 @app.callback()
-def _require() -> None:
+def _before_command(context: typer.Context, db: Db = None) -> None:
     from ..spark.session import require
 
     if not {"-h", "--help"} & set(sys.argv):
         require()
+    if db and context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"db": db}}
 
 
 @app.command("load")
@@ -43,6 +51,7 @@ def load(
     git: local_load.Git = None,
     strict: local_load.Strict = False,
     force: local_load.Force = False,
+    db: Db = None,
 ) -> None:
     """Load logs into an export. The executors must see both at the same paths as this machine.
 
@@ -54,7 +63,7 @@ def load(
 
     summary = spark_load(
         paths, export, master=master, conf=pairs("--conf", conf), loader=loader, run=run, commit=commit,
-        branch=branch, time=time, labels=pairs("--label", label), git=git, strict=strict, force=force,
+        branch=branch, time=time, labels=pairs("--label", label), git=git, strict=strict, force=force, db=db,
     )  # fmt: skip
     local_load.conclude(
         summary, strict=strict, next_step=f"bench spark sql --export {shlex.quote(export)} 'FROM results LIMIT 10'"
@@ -69,6 +78,7 @@ def sql(
     conf: Conf = None,
     form: local_sql.OutFormat = None,
     out: local_sql.Out = None,
+    db: Db = None,
 ) -> None:
     """Query an export's tables and views, in Spark's SQL.
 
@@ -80,20 +90,21 @@ def sql(
     from ..spark.views import spark_views
 
     text = local_sql.query_text(query)
-    frame = spark_views(export, master=master, conf=pairs("--conf", conf)).sql(text)
-    with session.explained("The query failed"):
-        table = frame.toArrow()
-    if out and out.suffix.lower() == ".parquet" and form is None:
-        import pyarrow.parquet
-
-        pyarrow.parquet.write_table(table, out)
-        return
-    batches = (zip(*(column.to_pylist() for column in batch.columns), strict=True) for batch in table.to_batches())
-    local_sql.put_rows(table.column_names, (row for batch in batches for row in batch), form, out)
+    with local_sql.destination(form, out) as to:
+        frame = spark_views(export, master=master, conf=pairs("--conf", conf), db=db).sql(text)
+        with session.explained("The query failed"):
+            table = frame.toArrow()
+        if to.form:
+            batches = (zip(*(each.to_pylist() for each in batch.columns), strict=True) for batch in table.to_batches())
+            write_rows(table.column_names, chain.from_iterable(batches), to.form, to.stream)
+        else:
+            to.write_parquet(table)
 
 
 @app.command("views")
-def views(export: Export, master: Master = None, conf: Conf = None, form: Format = RowFormat.TABLE) -> None:
+def views(
+    export: Export, master: Master = None, conf: Conf = None, form: Format = RowFormat.TABLE, db: Db = None
+) -> None:
     """List which views run on Spark, and why any is refused.
 
     \b
@@ -102,6 +113,6 @@ def views(export: Export, master: Master = None, conf: Conf = None, form: Format
     """
     from ..spark.views import spark_views
 
-    outcomes = spark_views(export, master=master, conf=pairs("--conf", conf)).register()
+    outcomes = spark_views(export, master=master, conf=pairs("--conf", conf), db=db).register()
     rows = [(view, "refused" if reason else "runs", reason) for view, reason in outcomes.items()]
     write_rows(("view", "on_spark", "reason"), rows, form, sys.stdout)

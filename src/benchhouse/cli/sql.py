@@ -1,19 +1,24 @@
 """`bench sql`."""
 
+import io
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple, TextIO
 
 import typer
 
 from ..errors import BenchError
-from ..rendering.tables import Row, RowFormat, fetch, write_rows
+from ..rendering.tables import RowFormat, fetch, write_rows
 from .options import Db, file_or_stdout
 from .streams import stop_when_reader_leaves
 
-_BY_SUFFIX = {".csv": RowFormat.CSV, ".json": RowFormat.JSON, ".md": RowFormat.MARKDOWN}
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_PARQUET = "parquet"
 
 Query = Annotated[str, typer.Argument(metavar="QUERY", help="SQL, a file of it, or - for standard input.")]
 OutFormat = Annotated[
@@ -41,30 +46,39 @@ def command(
     from ..project import Project
 
     stop_when_reader_leaves()
-    project = Project.find(db)
-    if out and _is_warehouse(out, project.db):
-        raise BenchError(f"--out {out} is the warehouse itself. Choose another file.")
     sql = query_text(query)
-    if out and out.suffix.lower() == ".parquet" and form is None:
+    with destination(form, out) as to:
+        if to.form:
+            with querying.executed(Project.find(db), sql) as result:
+                write_rows(*fetch(result), to.form, to.stream)
+        else:
+            to.write_parquet(querying.query(sql, db=db))
+
+
+class Destination(NamedTuple):
+    stream: TextIO
+    form: RowFormat | None
+    """None for Parquet."""
+
+    def write_parquet(self, table: "pa.Table") -> None:
         import pyarrow.parquet
 
-        pyarrow.parquet.write_table(querying.query(sql, db=db), out)
-        return
-    with querying.executed(project, sql) as result:
-        put_rows(*fetch(result), form, out)
+        pyarrow.parquet.write_table(table, self.stream.buffer)
 
 
-def put_rows(columns: Sequence[str], rows: Iterable[Row], form: RowFormat | None, out: Path | None) -> None:
+@contextmanager
+def destination(form: RowFormat | None, out: Path | None) -> Iterator[Destination]:
+    """Where rows go. A file is checked before the query runs, and replaced only once it has given every row."""
     if out is None:
-        write_rows(columns, rows, form or RowFormat.TABLE, sys.stdout)
-    else:
-        with open(out, "w", encoding="utf-8", newline="") as stream:
-            write_rows(columns, rows, form or _BY_SUFFIX.get(out.suffix.lower(), RowFormat.TABLE), stream)
+        yield Destination(sys.stdout, form or RowFormat.TABLE)
+        return
+    from ..rendering.outputs import format_of
+    from ..rendering.publishing import refuse_database, replacing
 
-
-def _is_warehouse(out: Path, db: Path) -> bool:
-    is_same = out.exists() and db.exists() and out.samefile(db)
-    return is_same or os.path.realpath(out) == os.path.realpath(db) + ".wal"
+    refuse_database(out)
+    name = form or format_of(out, [*RowFormat, _PARQUET])
+    with replacing(out) as file, io.TextIOWrapper(file, "utf-8", newline="") as stream:
+        yield Destination(stream, None if name == _PARQUET else RowFormat(name))
 
 
 def query_text(query: str) -> str:

@@ -5,17 +5,21 @@ A site's folder has a list of the files that were written there. Only those are 
 
 import fcntl
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from stat import S_ISREG
+from typing import BinaryIO
 
 from ..errors import BenchError
 
 MANIFEST = ".benchhouse-site"
 _STAGING = f"{MANIFEST}.staging"
+_DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(dev|proc/\w+)/fd/\d+")
+_DUCKDB_HEADER = re.compile(rb".{8}DUCK.{7}\0", re.DOTALL)  # A checksum, the mark and a 64-bit version.
 
 
 def written_files(folder: Path) -> set[str]:
@@ -61,19 +65,37 @@ def publish(folder: Path, pages: Iterable[tuple[str, str]]) -> int:
 def write_file(path: Path, text: str) -> None:
     """Replace one file all at once, unless it holds this text already."""
     content = text.encode(errors="replace")
-    if path.exists() and not path.is_file():
-        path.write_bytes(content)  # Such as /dev/stdout.
+    if _is_stream(path) or not _holds(str(path), content):
+        with replacing(path) as out:
+            out.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` if the block ends without an error. A pipe or device is written to."""
+    if _is_stream(path):
+        with open(path, "ab") as out:
+            yield out
         return
+    refuse_database(path)
     path = Path(os.path.realpath(path))
-    if _holds(str(path), content):
-        return
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=_STAGING, dir=path.parent) as stage:
         staged = Path(stage, path.name)
-        staged.write_bytes(content)
+        with open(staged, "wb") as out:
+            yield out
         if path.exists():
             shutil.copymode(path, staged)
         os.replace(staged, path)
+
+
+def refuse_database(path: Path) -> None:
+    """Output never replaces a DuckDB file, whatever its name, or the log that DuckDB keeps beside one."""
+    database = os.path.realpath(path).removesuffix(".wal")
+    if not _is_stream(path) and os.path.isfile(database):
+        with open(database, "rb") as file:
+            if _DUCKDB_HEADER.match(file.read(20)):
+                raise BenchError(f"{path} belongs to a DuckDB database, such as a warehouse. Write to another file.")
 
 
 @contextmanager
@@ -97,6 +119,11 @@ def _staging(folder: Path) -> Iterator[Path]:
         yield stage
     finally:
         shutil.rmtree(stage, ignore_errors=True)
+
+
+def _is_stream(path: Path) -> bool:
+    """/dev/stdout is one even when the shell has sent it to a file."""
+    return bool(_DESCRIPTOR.fullmatch(os.path.abspath(path))) or (path.exists() and not path.is_file())
 
 
 def _holds(path: str, content: bytes) -> bool:

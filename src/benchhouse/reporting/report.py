@@ -22,6 +22,7 @@ from ..errors import BenchError, suggest
 from ..project import Project, StrPath
 from ..rendering import tables
 from ..rendering.escape import for_page
+from ..rendering.outputs import format_of
 from ..rendering.tables import Record
 from ..selectors import select_on_each_machine
 from ..warehouse import access
@@ -44,10 +45,9 @@ class ReportFormat(StrEnum):
     @classmethod
     def chosen(cls, name: str | None, out: Path | None = None) -> "ReportFormat":
         """The format that is named, else the one that the file's suffix stands for, else text."""
-        suffixes = {".html": cls.HTML, ".htm": cls.HTML, ".md": cls.MARKDOWN, ".csv": cls.CSV, ".json": cls.JSON}
-        if name is None:
-            return suffixes.get(out.suffix.lower() if out else "", cls.TEXT)
         known = {"table": cls.TEXT} | {form.value: form for form in cls}  # Other commands call it a table.
+        if name is None:
+            return known[format_of(out, known)]
         if name.lower() not in known:
             raise BenchError(f"There is no format {name!r}. Known: {', '.join(cls)}.")
         return known[name.lower()]
@@ -70,8 +70,8 @@ def render(name: str, format: str = "text", *, run: str | None = None, db: StrPa
 def report_folders(project: Project) -> dict[str, Path]:
     """The built-in reports and the project's own, which replace built-in ones of the same name."""
     folders = {query.parent.name: query.parent for query in sorted(BUILT_IN.glob(f"*/{MAIN_QUERY}.sql"))}
-    own = project.folder / "reports"
-    if not (own / "__init__.py").exists():  # With that file it is this package, in a checkout of benchhouse.
+    if not project.is_checkout:
+        own = project.folder / "reports"
         marks = (f"{MAIN_QUERY}.sql", "report.j2", *(f"{form}.j2" for form in ReportFormat))
         folders |= {path.parent.name: path.parent for path in sorted(own.glob("[!.]*/*")) if path.name in marks}
     return folders

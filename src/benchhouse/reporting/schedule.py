@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import BenchError
-from ..project import Project, StrPath
+from ..project import Project, StrPath, as_paths
 from ..rendering.outputs import Output, declared_outputs, in_project
-from ..rendering.publishing import locked, write_file
+from ..rendering.publishing import locked, refuse_database, write_file
 
 if TYPE_CHECKING:
     from ..ingest.summary import LoadSummary
@@ -27,11 +26,10 @@ def write(output: Output, project: Project) -> Path:
         if output.format not in (None, ReportFormat.HTML):
             raise BenchError(f"The site is HTML. For {output.format}, name a report.")
         return render_site(output.out, run=output.run, db=project.db)
-    form = ReportFormat.chosen(output.format, output.out)
     if output.out.is_dir():
         raise BenchError(f"{output.out} is a folder. Name a file for this report, such as {output.name}.html.")
-    if os.path.realpath(output.out) == os.path.realpath(project.db):
-        raise BenchError(f"{output.out} is the warehouse. Write the report to another file.")
+    refuse_database(output.out)
+    form = ReportFormat.chosen(output.format, output.out)
     output.out.parent.mkdir(parents=True, exist_ok=True)
     with locked(output.out.parent):  # Of two overlapping runs, the one that writes last must have read last.
         write_file(output.out, render(output.name, form, run=output.run, db=project.db))
@@ -48,13 +46,13 @@ class Refresh:
     """Why an output could not be rendered. Each of those is as it was."""
 
 
-def refresh(paths: Iterable[StrPath] = (), *, db: StrPath | None = None) -> Refresh:
+def refresh(paths: StrPath | Iterable[StrPath] = (), *, db: StrPath | None = None) -> Refresh:
     """Load `paths`, or else the `sources` of bench.toml, then render its `[[reports]]`, or else the site."""
     from ..ingest.loading import load
 
     project, done = Project.find(db), Refresh()
     outputs = declared_outputs(project) or [Output(project.folder / "site")]
-    sources = list(paths) or [in_project(project, str(each)) for each in project.settings.get("sources", [])]
+    sources = as_paths(paths) or [in_project(project, str(each)) for each in project.settings.get("sources", [])]
     if sources:
         done.load = load(sources, db=project.db)
     for output in outputs:
