@@ -162,7 +162,7 @@ class Workbench:
 
     def _scratch(self) -> DuckDBPyConnection:
         con = self._cleanup.enter_context(access.scratch(self.project, empty=True)).con
-        if self.stored and not self.project.config_path.is_file():
+        if self.stored and not self.project.sets_rules:
             for rule in self.stored.execute("FROM stored_rules").fetchall():
                 con.execute("INSERT INTO stored_rules VALUES (?, ?, ?, ?, ?)", rule)
         con.execute("COMMIT")

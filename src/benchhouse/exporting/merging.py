@@ -171,7 +171,7 @@ def _adopt_rules(con: DuckDBPyConnection, project: Project, notes: list[str]) ->
     rule = "SELECT * EXCLUDE (position) FROM"
     if not con.execute(f"{rule} their_rules EXCEPT {rule} stored_rules").fetchall():
         return False
-    if project.config_path.is_file():
+    if project.sets_rules:
         notes.append(f"it has [[metrics]] rules that {project.config_path} lacks, and only that file's apply here")
         return False
     con.execute(

@@ -13,6 +13,7 @@ import duckdb
 from ..errors import BenchError
 from ..rendering import tables
 from ..rendering.tables import Record
+from ..warehouse import catalog, view_files
 from ..warehouse.connection import error_line, one_line
 
 BUILT_IN = Path(str(files("benchhouse.reports")))
@@ -69,15 +70,18 @@ class Query(Sequence[Record]):
 
 
 def views_behind(con: duckdb.DuckDBPyConnection, queries: Iterable[Query]) -> list[str]:
-    """The versioned views and macros that these queries read, directly or through others."""
-    installed = dict(con.execute("SELECT name, sql FROM stored_definitions ORDER BY length(name), name").fetchall())
-    newest = {name.rpartition("_v")[0]: name for name in installed}
+    """The versioned views and macros that these queries read, directly or through others.
+
+    Names are matched as text, because importing the SQL parser and parsing the views outlasts most reports.
+    """
+    installed = catalog.installed(con)
+    newest = view_files.newest(installed.values())
     found: set[str] = set()
     pending = [query.sql for query in queries]
     while pending:
         names = {
             exact or newest.get(alias, "") for exact, alias in _NAMED.findall(_COMMENT.sub("", pending.pop()).lower())
         }
-        pending += [installed[name] for name in names & installed.keys() - found]
+        pending += [installed[name].sql for name in names & installed.keys() - found]
         found |= names & installed.keys()
     return sorted(found)

@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 from ..errors import BenchError
 from ..project import Kinds, Project
 from .connection import ALIAS, literal
+from .notices import notify
 
 _STORED = f"{ALIAS}.main.stored_rules"
 _KEYS: Kinds = {"benchmark": str, "metric": str, "better": str, "threshold": (int, float)}
@@ -33,8 +34,8 @@ def as_list(texts: Globs) -> list[str]:
 
 
 def is_current(con: DuckDBPyConnection, project: Project) -> bool:
-    """Without a bench.toml the stored rules stay, so a load from elsewhere cannot drop them."""
-    if not project.config_path.is_file():
+    """Without a bench.toml of its own the stored rules stay, so a load from elsewhere cannot drop them."""
+    if not project.sets_rules:
         return True
     return con.execute(f"FROM {_STORED} ORDER BY position").fetchall() == _configured(project)
 
@@ -47,6 +48,11 @@ def follow(con: DuckDBPyConnection, project: Project) -> None:
 
 
 def sync(con: DuckDBPyConnection, project: Project) -> bool:
+    if project.is_guest and project.settings.get("metrics"):
+        notify(
+            f"{project.config_path}: its [[metrics]] do not apply to {project.db}, which keeps its own rules.\n"
+            "  If that is this project's warehouse, name it there with db."
+        )
     if is_current(con, project):
         return False
     con.execute("DELETE FROM stored_rules")

@@ -125,8 +125,9 @@ def newest(versions: Iterable[ViewFile]) -> dict[str, str]:
 
 
 def _own_paths(project: Project) -> list[Path]:
-    is_benchhouse_checkout = (project.folder / "src" / "benchhouse" / "warehouse").is_dir()
-    return [] if is_benchhouse_checkout else sorted((project.folder / "sql").rglob("*.[sS][qQ][lL]"))
+    if project.is_checkout or project.is_guest:
+        return []
+    return sorted((project.folder / "sql").rglob("*.[sS][qQ][lL]"))
 
 
 def _shown(path: Path) -> str:
