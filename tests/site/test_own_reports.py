@@ -76,7 +76,7 @@ def test_a_report_cannot_take_the_place_of_a_page_of_the_site(nightly):
 
 
 def test_a_checkout_of_benchhouse_has_no_reports_of_its_own(house):
-    house.write("reports/__init__.py", "")
+    house.write("src/benchhouse/warehouse/__init__.py", "")
     house.write("reports/layout/html.j2", "")
     assert "layout" not in report_folders(Project.find())
 
