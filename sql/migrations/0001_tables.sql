@@ -208,6 +208,15 @@ CREATE TABLE stored_mutes (
     decided_at TIMESTAMP NOT NULL
 );
 
+-- What was taken back, so that loading an export does not restore it. Each row outweighs what was decided up to its
+-- time, and has a decision_id or a baseline. Key: decision_id, baseline, run_id.
+CREATE TABLE stored_withdrawals (
+    decision_id BIGINT,            -- An acknowledgement or a mute.
+    baseline VARCHAR,
+    run_id BIGINT,                 -- A run that the baseline was moved away from. NULL if the baseline was removed.
+    withdrawn_at TIMESTAMP NOT NULL
+);
+
 -- The exact two-sided p of the Mann-Whitney statistic without ties, for 4 to 20 values a side.
 -- It is the same in every warehouse, and a table only because deriving it takes longer than most comparisons.
 -- Key: fewer, more, u.

@@ -8,6 +8,7 @@ import pytest
 import benchhouse
 import history_support as history
 from benchhouse import BenchError
+from benchhouse.history.decisions import undo
 from benchhouse.project import Project
 from benchhouse.warehouse import access, integrity
 from scale_support import OWN_VIEW, go, view_differences
@@ -25,7 +26,7 @@ def runs(house):
 
 
 def pinned(house):
-    return house.rows("SELECT name, raw_value FROM baselines JOIN samples USING (run_id) ORDER BY ALL")
+    return house.rows("SELECT baseline, raw_value FROM baselines JOIN samples USING (run_id) ORDER BY ALL")
 
 
 def test_one_path_with_other_content_is_two_runs_and_with_the_same_one(house, houses):
@@ -144,3 +145,68 @@ def test_any_split_among_runners_equals_one_load(house, houses, seed):
     assert view_differences(house, merged, ["runs", "samples", "results", "run_files", "problems"]) == {}
     with access.read(Project.find(merged.db)) as con:
         assert integrity.faults(con) == []
+
+
+def decide(house):
+    benchhouse.pin_baseline("release", db=house.db)
+    benchhouse.acknowledge("b", reason="expected", db=house.db)
+    benchhouse.mute("b", until="2w", reason="noisy", db=house.db)
+
+
+def withdraw(house):
+    benchhouse.remove_baseline("release", db=house.db)
+    ids = house.rows("SELECT decision_id FROM acknowledgements UNION SELECT decision_id FROM stored_mutes")
+    undo([each for (each,) in ids], db=house.db)
+
+
+def decisions(house):
+    return [house.value(f"SELECT count(*) FROM {name}") for name in ("baselines", "acknowledgements", "stored_mutes")]
+
+
+@pytest.fixture
+def twins(house, houses):
+    """Two warehouses with the same runs."""
+    other = houses()
+    history.load(house, {"b": history.levels((100, 10), (150, 10))})
+    send(house, other)
+    return house, other
+
+
+def test_the_later_of_a_decision_and_its_withdrawal_wins_on_both_sides(twins):
+    house, other = twins
+    decide(house)
+    send(house, other)
+    withdraw(house)
+    assert not house.load("out").written
+    assert (decisions(house), decisions(other)) == ([0, 0, 0], [1, 1, 1])
+    send(house, other)
+    assert decisions(other) == [0, 0, 0]
+    decide(other)
+    assert not other.load(house.folder / "out").written
+    send(other, house)
+    assert decisions(house) == decisions(other) == [1, 1, 1]
+
+
+def test_an_export_keeps_the_decisions_and_withdrawals_of_another_warehouse(twins):
+    house, other = twins
+    for change, lost in (decide, "1 baseline, 1 acknowledgement, 1 mute"), (withdraw, "3 withdrawals"):
+        change(house)
+        benchhouse.export("out")
+        with pytest.raises(BenchError, match=f"lacks: {lost}"):
+            benchhouse.export("out", db=other.db)
+        other.load(house.folder / "out")
+        benchhouse.export("out", db=other.db)
+    decide(house)
+    benchhouse.export("out")
+    assert benchhouse.export("out", db=other.db, replace=True).written
+
+
+def test_a_baseline_that_moved_stays_moved(house):
+    house.load(house.write("a.txt", go(1, name="A")), house.write("b.txt", go(5, name="B")))
+    benchhouse.pin_baseline("release", "a.txt")
+    benchhouse.export("out")
+    house.load(house.write("a.txt", go(1, 2, name="A")))
+    benchhouse.pin_baseline("release", "b.txt")
+    house.load("out")
+    assert pinned(house) == [("release", 5)]
+    assert benchhouse.export("out").written

@@ -76,7 +76,7 @@ def test_a_load_into_an_export_keeps_its_decisions_and_removals(spark, house, ho
     assert benchhouse.spark_load(".", "out").removed == 1
     back = houses()
     back.load(house.folder / "out")
-    assert back.rows("SELECT name, raw_value FROM samples LEFT JOIN baselines USING (run_id) ORDER BY 2") == [
+    assert back.rows("SELECT baseline, raw_value FROM samples LEFT JOIN baselines USING (run_id) ORDER BY 2") == [
         ("release", 1),
         ("release", 3),
     ]

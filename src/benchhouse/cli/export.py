@@ -10,7 +10,7 @@ from .options import Db, say
 
 def command(
     to: Annotated[str, typer.Argument(metavar="DIR", help="A folder, or a URI such as s3://bucket/benchmarks.")],
-    replace: Annotated[bool, typer.Option("--replace", help="Write all anew, dropping runs from elsewhere.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Write all anew, dropping what is not here.")] = False,
     db: Db = None,
 ) -> None:
     """Write the tables as Parquet. Only what has changed is written, and `bench load DIR` reads it back.

@@ -7,10 +7,12 @@ from datetime import datetime
 from duckdb import DuckDBPyConnection
 
 from ..errors import BenchError, suggest
+from ..history import withdrawals
 from ..inputs.times import now
 from ..project import Project, StrPath
 from ..selectors import LATEST, select
 from ..warehouse import access
+from ..warehouse.connection import literal
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ def pin_baseline(name: str, selector: str = LATEST, *, db: StrPath | None = None
             _drop_superseded(con, selection.results)
         if not con.execute("FROM pinned").fetchall():
             raise BenchError(f"{selector!r} has no results to pin. The warehouse was not modified.")
+        withdrawals.record(con, f"FROM ({_pins(name)}) ANTI JOIN pinned USING (run_id)")
         con.execute("DELETE FROM stored_baselines WHERE name = ?", [name])
         con.execute("INSERT INTO stored_baselines SELECT ?, run_id, ? FROM pinned", [name, now()])
         return next(each for each in _listed(con) if each.name == name)
@@ -58,7 +61,14 @@ def remove_baseline(name: str, *, db: StrPath | None = None) -> None:
         known = [each.name for each in _listed(draft.con)]
         if name not in known:
             raise BenchError(f"There is no baseline {name!r}.{suggest(name, known)}")
+        withdrawals.record(draft.con, f"SELECT baseline, decided_at FROM ({_pins(name)})")
         draft.con.execute("DELETE FROM stored_baselines WHERE name = ?", [name])
+
+
+def _pins(name: str) -> str:
+    return (
+        f"SELECT name AS baseline, run_id, pinned_at AS decided_at FROM stored_baselines WHERE name = {literal(name)}"
+    )
 
 
 def _drop_superseded(con: DuckDBPyConnection, results: str) -> None:
@@ -77,8 +87,8 @@ def _drop_superseded(con: DuckDBPyConnection, results: str) -> None:
 
 def _listed(con: DuckDBPyConnection) -> list[Baseline]:
     rows = con.execute(
-        """SELECT name, count(*), arg_max(run, started_at), max(started_at), arg_max(commit_sha, started_at),
+        """SELECT baseline, count(*), arg_max(run, started_at), max(started_at), arg_max(commit_sha, started_at),
                max(pinned_at)
-           FROM baselines_v1 GROUP BY name ORDER BY max(pinned_at) DESC, name"""
+           FROM baselines_v1 GROUP BY baseline ORDER BY max(pinned_at) DESC, baseline"""
     )
     return [Baseline(*row) for row in rows.fetchall()]

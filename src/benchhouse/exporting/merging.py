@@ -22,7 +22,7 @@ from . import layout
 from .folder import Export, Folder, explained
 
 FACTS = ("files", "readings", "problems")
-DECISIONS = ("commits", "commit_names", "acknowledgements", "mutes")
+DECISIONS = ("commits", "commit_names", "acknowledgements", "mutes", "withdrawals")
 
 
 class Choice(NamedTuple):
@@ -62,6 +62,7 @@ def merge(
         con.execute("CREATE OR REPLACE TEMP TABLE chosen_readings AS SELECT unnest(?::BIGINT[])", [chosen or []])
         match_files(con, export, registry, force)
         layout.run_step(con, "merge_facts")
+        layout.run_step(con, "merge_decisions")
         _describe_files(con, summary)
         changes = [_adopt(con, name) for name in FACTS]
         if any(changes):

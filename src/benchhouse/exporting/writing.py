@@ -18,6 +18,7 @@ from .folder import Export, Part, writing
 
 # Each export adds a file to the bulk tables. Once there are this many small ones, they are written as one.
 _SMALL_FILES, _SMALL_ROWS = 32, 250_000
+_DECISION_KEYS = {"baseline": "name", "acknowledgement": "*", "mute": "*", "withdrawal": "*"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class ExportSummary:
 def export(to: StrPath, *, db: StrPath | None = None, replace: bool = False) -> ExportSummary:
     """Write the tables to a folder or URI, as `bench export` does. Only what has changed is written.
 
-    An export that holds runs from elsewhere is refused, unless `replace` says that they may go.
+    An export that holds runs or decisions from elsewhere is refused, unless `replace` says that they may go.
     """
     project = Project.find(db)
     access.require(project)
@@ -69,12 +70,25 @@ def _refuse_losing(con: DuckDBPyConnection, project: Project, target: Export) ->
            FROM standing_readings ANTI JOIN stored_readings USING (reading_id) JOIN their_files USING (file_id)
            WHERE removed_at IS NULL"""
     ).fetchall()
-    if files:
+    lacking = f"runs from {counted(files, 'file')} such as {example}" if files else _lacking_decisions(con)
+    if lacking:
         name = target.folder.name
         raise BenchError(
-            f"{name} holds runs that this warehouse lacks, from {counted(files, 'file')} such as {example}.\n"
-            f"  Nothing was written. Keep them with `bench load {name}`, choose another folder, or pass --replace."
+            f"{name} holds what this warehouse lacks: {lacking}.\n"
+            f"  Nothing was written. Keep that with `bench load {name}`, choose another folder, or pass --replace."
         )
+
+
+def _lacking_decisions(con: DuckDBPyConnection) -> str:
+    """Those that loading the export would add. What was withdrawn or decided anew here is not among them."""
+    layout.run_step(con, "merge_decisions")
+    layout.run_step(con, "merge_baselines")
+    found = []
+    for noun, key in _DECISION_KEYS.items():
+        new = f"FROM merged_{noun}s EXCEPT FROM stored_{noun}s"
+        [(count,)] = con.execute(f"SELECT count(*) FROM (SELECT DISTINCT {key} FROM ({new}))").fetchall()
+        found += [counted(count, noun)] if count else []
+    return ", ".join(found)
 
 
 def _write_bulk(con: DuckDBPyConnection, target: Export, reusable: Collection[Part]) -> list[Part]:

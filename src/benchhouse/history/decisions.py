@@ -16,6 +16,7 @@ from ..selectors import range_ends, select
 from ..storable import storable
 from ..warehouse import access
 from ..warehouse.rules import as_list, like_pattern
+from . import withdrawals
 from .scope import Scope, moment
 
 LISTING = """
@@ -114,7 +115,9 @@ def undo(decision_ids: list[int], *, db: StrPath | None = None) -> None:
         if unknown := [each for each in decision_ids if each not in known]:
             raise BenchError(f"No decision has the id {unknown[0]}, so nothing was undone. See `bench ack --list`.")
         for table in ("stored_acknowledgements", "stored_mutes"):
-            con.execute(f"DELETE FROM {table} WHERE list_contains(?, decision_id)", [decision_ids])
+            rows = f"FROM {table} WHERE list_contains({[int(each) for each in decision_ids]}, decision_id)"
+            withdrawals.record(con, f"SELECT decision_id, decided_at {rows}")
+            con.execute(f"DELETE {rows}")
 
 
 @contextmanager

@@ -5,6 +5,8 @@ WITH placed AS (
     SELECT DISTINCT p.theirs, p.name, r.run_id, p.pinned_at
     FROM pins AS p
     JOIN stored_run_readings AS r USING (reading_id)
+    ANTI JOIN merged_withdrawals AS w
+        ON w.baseline = p.name AND w.withdrawn_at >= p.pinned_at AND coalesce(w.run_id IN (p.run_id, r.run_id), true)
 ),
 covered AS (
     SELECT p.*, series_id, machine

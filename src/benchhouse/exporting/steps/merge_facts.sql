@@ -80,14 +80,6 @@ QUALIFY row_number() OVER (PARTITION BY sha ORDER BY ordered_at DESC, length(par
 CREATE OR REPLACE TEMP TABLE merged_commit_names AS
 FROM stored_commit_names UNION ALL FROM their_commit_names ANTI JOIN stored_commit_names USING (name);
 
-CREATE OR REPLACE TEMP TABLE merged_acknowledgements AS
-FROM (FROM stored_acknowledgements UNION ALL FROM their_acknowledgements)
-QUALIFY row_number() OVER (PARTITION BY decision_id ORDER BY decided_at DESC, reason) = 1;
-
-CREATE OR REPLACE TEMP TABLE merged_mutes AS
-FROM (FROM stored_mutes UNION ALL FROM their_mutes)
-QUALIFY row_number() OVER (PARTITION BY decision_id ORDER BY decided_at DESC, reason) = 1;
-
 CREATE OR REPLACE TEMP TABLE arriving_contents AS
 SELECT DISTINCT content_id FROM merged_readings ANTI JOIN stored_readings USING (content_id) WHERE content_id IS NOT NULL;
 
@@ -96,13 +88,3 @@ SELECT content_id, reading_id FROM stored_readings ANTI JOIN merged_readings USI
 
 CREATE OR REPLACE TEMP TABLE arriving_readings AS
 SELECT reading_id, file_id, samples FROM merged_readings ANTI JOIN stored_readings USING (reading_id);
-
--- A run's id can change in a merge, so a baseline holds on to its readings.
-CREATE OR REPLACE TEMP TABLE pins AS
-SELECT theirs, name, pinned_at, run_id, coalesce(heir_id, reading_id) AS reading_id
-FROM (
-    SELECT *, false AS theirs FROM stored_baselines JOIN stored_run_readings USING (run_id)
-    UNION ALL SELECT *, true FROM their_baselines JOIN their_run_readings USING (run_id)
-)
-LEFT JOIN heirs USING (theirs, reading_id)
-WHERE content_id IS NOT NULL;
