@@ -1,31 +1,20 @@
 """Text on its way into the warehouse: valid, without secrets, and with one spelling for equal settings."""
 
 import json
-import re
 from collections.abc import Mapping
 from functools import lru_cache
 from unicodedata import normalize
 
-_SECRET_NAME = re.compile(
-    r"(?i)api[-_]?key|secret|passw(or)?d|credential|authorization|(?:^|[-_.])(?:hf|auth|access)[-_]?token$"
-)
-_SECRET_HINT = re.compile("key|secret|passw|token|bearer|authorization|://")  # Ten times cheaper to rule out.
-_SECRET_VALUE = re.compile(
-    r"""(?ix) (
-        (?: api[-_]?key | secret(?:[-_]\w{1,12}){0,2} | passw(?:or)?d | (?:hf|hub|auth|access|api|gh|github)[-_]?token
-          | [?&]token ) ['"]? (?:=|:\ ?) ['"]?
-        | --(?: [\w-]{0,20}api[-_]?key | password | (?:hf-|auth-|access-)?token ) [=\ ] ['"]?
-        | \b(?:bearer|authorization:\ ?(?:basic|token))\  | ://[^/\s:@]{1,64}:(?=[^/\s@]{1,256}@)
-    ) [^\s'",&@]+"""
-)
+from .masking import is_secret, masked
+
 _encode = json.JSONEncoder(sort_keys=True, ensure_ascii=False, separators=(",", ":")).encode
 
 
 @lru_cache(maxsize=4096)
 def storable(text: str) -> str:
     """Text with secrets masked, and with the lone surrogates that JSON escapes can produce replaced."""
-    masked = _SECRET_VALUE.sub(r"\1***", text) if _SECRET_HINT.search(text.lower()) else text
-    return normalize("NFC", masked).encode(errors="replace").decode()  # macOS writes accents as separate characters.
+    composed = normalize("NFC", masked(text))  # macOS writes accents as separate characters.
+    return composed.encode(errors="replace").decode()
 
 
 def as_json(pairs: Mapping[str, object]) -> str:
@@ -39,7 +28,7 @@ def as_json(pairs: Mapping[str, object]) -> str:
 
 @lru_cache(maxsize=4096)
 def _member(key: str, text: str) -> str | None:
-    return f"{_encode(storable(key))}:{_encode(storable(text))}" if text and not _SECRET_NAME.search(key) else None
+    return f"{_encode(storable(key))}:{_encode(storable(text))}" if text and not is_secret(key, text) else None
 
 
 def _as_text(value: object) -> str:
