@@ -14,7 +14,7 @@ from benchhouse.records import Better, Case, Run, field
 
 from .common.documents import Lines, documents, is_json
 from .common.entries import set_start
-from .common.serving_settings import load_params, named_settings, positive, split_extras
+from .common.serving_settings import load_params, named_settings, names_of, positive, split_extras
 from .common.statistics import summary
 
 _METRICS: dict[str, tuple[str, Better]] = {
@@ -104,7 +104,7 @@ def _open(source: Source, run: Run, export: dict[str, Any]) -> Case:
     run.labels = {"gpu": gpus[0] if gpus else None, "aiperf_version": _find(export, "aiperf_version")}
     if isinstance(started := export.get("start_time"), str):
         set_start(run, started, None)
-    params = split_extras(named_settings(source.path))[0] | load_params(found)
+    params = split_extras(named_settings(names_of(source.path)))[0] | load_params(found)
     return run.case(
         str(found["model"] or tool),
         **params,

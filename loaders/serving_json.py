@@ -26,7 +26,8 @@ _OWN = {
 _NOT_SETTINGS = {"date", "model_id", "tokenizer_id", "best_of", "sharegpt_output_len"}
 # `--metadata` values are text. A number is a fork's own result, unless it is named like a setting.
 _NUMERIC_SETTING = re.compile(
-    r"[tdpe]p|[io]sl|conc|.*(?:_size|_replicas|_utilization)|max_num_.*|max_model_len|num_(?:gpus|speculative_tokens)"
+    r"[tdpe]p|[io]sl|conc|.*(?:_size|_replicas|_utilization)|max_num_.*|num_(?:gpus|speculative_tokens)"
+    r"|(?:max_)?(?:context|ctx|model|seq|prefix)_(?:len|length|window)|(?:in|out)put_len|max_tokens"
 )
 # Of the server's 300 arguments, those that are off by default and change what is measured.
 _SERVER_SETTINGS = (

@@ -50,7 +50,7 @@ def _read_latency(run: Run, case: Case, result: dict[str, Any], lines: Lines) ->
     first = lines.peek("latencies")
     is_one_a_line = lines.peek("percentiles") - first > len(result["latencies"])
     for index, value in enumerate(result["latencies"], 1):
-        _add(run, case, field("latency", "s", "repeat"), value, first + index * is_one_a_line)
+        _add(run, case, field("latency", "s", "observation"), value, first + index * is_one_a_line)
     for percent, value in (result["percentiles"] or {}).items():
         _add(run, case, summary("latency", "s", f"p{percent}"), value, lines.peek(percent))
 

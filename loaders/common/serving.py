@@ -25,11 +25,10 @@ _SGLANG_SIGNATURE = (*_TOTALS, "mean_e2el_ms", "median_e2el_ms", "median_ttft_ms
 
 def open_case(run: Run, path: str, tool: str, options: Options, numbers: Mapping[str, float]) -> Case:
     """Label the run, and give the case that its settings name."""
-    named = settings.named_settings(path, options.get("result_filename"), options.get("output_file"))
-    extras, labels = settings.split_extras(named | options.get("extras", {}))
-    params = (
-        settings.load_params(options) | settings.workload_params(tool, options, numbers) | options.get("workload", {})
-    )
+    names = settings.names_of(path, options.get("result_filename"), options.get("output_file"))
+    extras, labels = settings.split_extras(settings.named_settings(names) | options.get("extras", {}))
+    params = settings.load_params(options) | settings.workload_params(tool, options, numbers, names)
+    params |= options.get("workload", {})
     run.labels = labels | {
         key: value for key, value in settings.stated_workload(options).items() if value != params.get(key)
     }
@@ -41,7 +40,7 @@ def open_case(run: Run, path: str, tool: str, options: Options, numbers: Mapping
         params["backend"] = options.get("endpoint_type") or options.get("backend")
     if tool == SGLANG:  # Its JSON omits the number of prompts, which sets the load only if nothing else does.
         is_burst = not (params["max_concurrency"] or params["request_rate"])
-        params["num_prompts"] = numbers.get("completed") if is_burst else None
+        params["num_prompts"] = (numbers.get("completed") or None) if is_burst else None
     params |= {
         "tool": tool,
         "label": options.get("label") or options.get("tag"),

@@ -10,11 +10,14 @@ from typing import Any
 
 from benchhouse.inputs.times import time_in_path
 
+from .serving_lengths import input_length, named_lengths, output_length
+
 Options = dict[str, Any]
 """A benchmark's arguments under argparse's names. `extras` holds users' metadata and the server's settings."""
 
 FASTDEPLOY, SGLANG, VLLM = "fastdeploy", "sglang", "vllm"
 
+_TOTALS = ("total_input_tokens", "total_output_tokens", "completed")
 _SHAREGPT = ("sharegpt", "ebchat")
 _IN_NAME = re.compile(r"(?<![a-z])(?:([tdpe]p)[-_=]?(\d{1,3})(?!\d)|(?<!no[-_])(?<!non[-_])(eager|compiled?)(?![a-z]))")
 _SYNONYMS = {
@@ -23,8 +26,11 @@ _SYNONYMS = {
     "disable_cuda_graph": "eager", "enable_torch_compile": "compiled", "compile": "compiled",
 }  # fmt: skip
 _PRIVATE = re.compile(
-    r"(?i)prompt$|text|message|error|header|cookie|key$|token$|(?<![a-z])(?:url|host|ip|args|cmd|env)"
+    r"(?i)prompt$|(?<!con)text|message|error|header|cookie"
+    r"|(?<![a-z])(?:url|host|ip|args|cmd|env)(?:s|name|line|addr\w*|iron\w*|vars)?(?![a-z])"
 )
+_PLAIN = re.compile(r"(?i)\d{1,9}(?:\.\d+)?k?|true|false")
+_AMOUNT = re.compile(r"(?i)^(?:num|max|min)[-_]|[-_](?:size|count|len|length)$")
 _DESCRIPTIVE = re.compile(
     r"(?i)(?<![a-z])(?:ver(?:sion)?|commit|sha|hash|branch|time|timestamp|date|u?u?id|run|build|job|trial|iteration|"
     r"repeat|seed|image|author|user|about|notes?|remarks?|comments?|description|hardware|hw|device|driver|machine|node|pod|"
@@ -61,35 +67,28 @@ def stated_workload(options: Options) -> dict[str, object]:
     }
 
 
-def workload_params(tool: str, options: Options, numbers: Mapping[str, float]) -> dict[str, object]:
+def workload_params(tool: str, options: Options, numbers: Mapping[str, float], names: str) -> dict[str, object]:
     stated = stated_workload(options)
     if tool != VLLM and stated.get("input_len"):
         return stated
     is_told_by_lengths = tool != SGLANG and stated["dataset"] in ("sharegpt", "random" if tool == VLLM else None)
-    completed = numbers.get("completed")
+    tokens_in, tokens_out, requests = (int(positive(numbers.get(key)) or 0) for key in _TOTALS)
     return {
         "dataset": None if is_told_by_lengths else stated["dataset"],
-        "input_len": _length(numbers.get("total_input_tokens"), completed, True) or stated.get("input_len"),
-        "output_len": _length(numbers.get("total_output_tokens"), completed, False) or stated.get("output_len"),
+        "input_len": input_length(tokens_in, requests) if tokens_in and requests else stated.get("input_len"),
+        "output_len": output_length(tokens_out, requests) if tokens_out and requests else stated.get("output_len"),
         "prefix_len": positive(options.get("random_prefix_len")) if is_random(options) else None,
+        **named_lengths(names),
     }
 
 
-def _length(total: float | None, requests: float | None, is_input: bool) -> str | None:
-    """Tokens a request: exact if they divide evenly, else to three binary digits, so that reruns agree."""
-    if not (positive(total) and positive(requests) and total and requests):
-        return None
-    length, rest = map(int, divmod(total, requests))
-    if not rest:
-        # Some vLLM versions leave out the start token, and count 1023 for a length of 1024.
-        return str(length + (is_input and length > 8 and (length % 4 == 3 or length % 10 == 9)))
-    step = 1 << max(length.bit_length() - 3, 0)
-    return f"~{round(length / step) * step}"
+def names_of(*paths: object) -> str:
+    """The names of these files and their folders, where people note what a result file leaves out."""
+    return " ".join("/".join(str(path).rsplit("/", 2)[-2:]) for path in paths if path).lower()
 
 
-def named_settings(*paths: object) -> Options:
+def named_settings(names: str) -> Options:
     """The server's layout and mode, which a client cannot see and which people write as `tp4` or `eager` in names."""
-    names = " ".join("/".join(str(path).rsplit("/", 2)[-2:]) for path in paths if path).lower()
     return {size or _SYNONYMS.get(mode, mode): count or True for size, count, mode in _IN_NAME.findall(names)}
 
 
@@ -99,9 +98,10 @@ def split_extras(extras: Options) -> tuple[dict[str, object], dict[str, object]]
     labels: dict[str, object] = {}
     for name, value in extras.items():
         name, text = _SYNONYMS.get(name.replace("-", "_"), name), str(value)
-        if len(text) > _LONGEST_VALUE or _PRIVATE.search(name):
+        is_plain = _PLAIN.fullmatch(text)
+        if len(text) > _LONGEST_VALUE or (not is_plain and _PRIVATE.search(name)):
             continue
-        if _DESCRIPTIVE.search(name) or time_in_path(text):
+        if not (is_plain and _AMOUNT.search(name)) and (_DESCRIPTIVE.search(name) or time_in_path(text)):
             labels[name] = value
         elif text.lower() in ("false", "none") or (text == "1" and name in ("tp", "dp", "pp", "ep")):
             params.pop(name, None)

@@ -2,9 +2,9 @@
 CREATE OR REPLACE TEMP TABLE fastdeploy_selected AS
 SELECT
     s.*,
-    r.machine,
     CASE dataset WHEN 'random' THEN 'Fixed-Length' WHEN 'sharegpt' THEN 'ShareGPT' ELSE dataset END AS dataset_name,
-    concat_ws(' ', model, dataset_name, 'in=' || input_len, 'out=' || output_len, 'on ' || r.machine) AS sweep,
+    concat_ws(' ', model, dataset_name, 'in=' || input_len, 'out=' || output_len, server_setup, 'on ' || s.machine)
+        AS sweep,
     row_number() OVER (
         ORDER BY natural_order_v1(parse_filename(s.path)), natural_order_v1(s.path), sequence, execution_id
     ) AS position

@@ -1,5 +1,6 @@
 -- The newest result of each sweep with the most output throughput whose 99th percentiles of TTFT and TPOT are
 -- within these limits, in milliseconds. NULL sets no limit. A sweep with no such result has no row.
+-- Results with failed requests are passed over.
 -- grain: model, tool, machine, setup
 -- parameters: max_ttft_ms, max_tpot_ms
 SELECT
@@ -13,10 +14,9 @@ SELECT
     request_throughput, -- Requests a second.
     ttft_p99_ms,        -- 99th percentile of the time to first token.
     tpot_p99_ms,        -- 99th percentile of the time per output token.
-    failed_requests,    -- Requests that failed, if the tool says.
     run_id              -- Run that measured it.
 FROM llm_serving_v1
-WHERE is_newest AND output_throughput IS NOT NULL
+WHERE is_newest AND is_complete AND output_throughput IS NOT NULL
     AND (max_ttft_ms IS NULL OR ttft_p99_ms <= max_ttft_ms)
     AND (max_tpot_ms IS NULL OR tpot_p99_ms <= max_tpot_ms)
 QUALIFY row_number() OVER (

@@ -98,6 +98,13 @@ def test_settings_come_from_the_command_when_the_name_lacks_them(house, stem):
     assert (row["Mean TTFT (ms)"], row["model_execute_first"]) == ("300.00", "10.0")
 
 
+def test_server_layouts_are_separate_sweeps(house):
+    for cards in (4, 8):
+        load(house, client(cards), stem=f"tp{cards}/{STEM}")
+    assert house.rows("SELECT server_setup FROM fastdeploy_summary ORDER BY 1") == [("tp=4",), ("tp=8",)]
+    assert house.render("fastdeploy", "markdown").count("## m Fixed-Length") == 2
+
+
 def test_one_step_has_averages(house):
     load(house, profile=step(10))
     assert house.rows(f"SELECT {PROFILE_COLUMNS} FROM fastdeploy_summary") == [(1, 10, None, 3, 2)]

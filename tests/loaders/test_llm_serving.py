@@ -5,6 +5,7 @@ import json
 import random
 
 import pytest
+from benchhouse.loaders.common.serving_lengths import input_length, output_length
 
 from serving_logs import WRITER, console, measured, saved
 
@@ -13,6 +14,10 @@ FORMATS = ("vllm-", "sglang-", "aiperf-")
 
 def series(house):
     return set(house.rows("SELECT benchmark, params FROM series"))
+
+
+def totals(seed, inputs, outputs, requests=64):
+    return saved(measured(seed, completed=requests, total_input_tokens=inputs, total_output_tokens=outputs))
 
 
 def sglang(seed, **server):
@@ -82,8 +87,14 @@ def test_console_and_json_agree_on_settings(house, seed):
         {"a_tp1.json": saved(measured(1)), "a_tp2.json": saved(measured(2))},
         {"a.log": f"vllm serve m --enforce-eager\n{console(measured(1))}vllm serve m\n{console(measured(2))}"},
         {"a.jsonl": sglang(1, enable_torch_compile=False) + sglang(2, enable_torch_compile=True)},
+        {"a.json": saved(measured(1), context_length=4096), "b.json": saved(measured(2), context_length=32768)},
+        {"a.json": saved(measured(1), image_size="224"), "b.json": saved(measured(2), image_size="448")},
+        {"a.json": totals(1, 64001, 16384), "b.json": totals(2, 72961, 16384)},
+        {"a.json": totals(1, 63900, 16384), "b.json": totals(2, 65400, 16384)},
+        {"a.json": totals(1, 65536, 64 * 110 - 1), "b.json": totals(2, 65536, 64 * 120)},
+        {"in1024_out256.json": totals(1, 65536, 13250), "in1024_out512.json": totals(2, 65536, 15150)},
     ],
-    ids=range(10),
+    ids=range(16),
 )
 def test_runs_with_different_settings_share_no_series(house, files):
     for name, text in files.items():
@@ -99,6 +110,83 @@ def test_reruns_share_a_series_though_totals_versions_and_ids_differ(house):
     house.load()
     assert len(series(house)) == 1
     assert house.rows("SELECT commit_sha FROM runs ORDER BY 1") == [("abc0",), ("abc1",)]
+
+
+@pytest.mark.parametrize(
+    ("reruns", "lengths"),
+    [
+        ([(65536, 16384), (65536, 16383), (65530, 15900), (65536, 16400)], (1024, 256)),
+        ([(65536, 64 * 207), (65536, 64 * 207 + 9), (65536, 64 * 209 + 30)], (1024, 256)),
+        ([(64 * 1140, 64 * 350), (64 * 1140 + 1, 64 * 350 - 1)], (1140, 350)),
+        ([(815399, 97092, 200), (815399, 96500, 200)], (4096, 500)),
+    ],
+)
+def test_reruns_pair_though_replies_end_early(house, reruns, lengths):
+    for seed, each in enumerate(reruns):
+        house.write(f"{seed}.json", totals(seed, *each))
+    house.load()
+    assert len(series(house)) == 1
+    assert house.rows("SELECT input_len, output_len FROM llm_serving") == [lengths] * len(reruns)
+
+
+def test_a_sweep_over_fixed_lengths_gives_those_lengths():
+    for length in (*range(1, 16), *range(16, 9000, 8), *range(20, 9000, 10)):
+        for requests in (1, 12, 1000):
+            assert output_length(length * requests, requests) == str(length)
+            assert length < 16 or input_length(length * requests, requests) == str(length)
+
+
+def test_mean_lengths_that_move_with_the_number_of_prompts_are_one_sweep(house):
+    for seed, each in enumerate([(420548, 49146, 100), (815399, 97092, 200), (717644, 85494, 175)]):
+        house.write(f"{seed}.json", totals(seed, *each))
+    house.load()
+    assert house.rows("SELECT DISTINCT setup FROM llm_serving") == [("in=~4096 out=500",)]
+
+
+def recommended(house):
+    """The concurrencies that the best throughput, the frontier and the report's frontier name."""
+    shown = csv.DictReader(house.render("llm-serving", "csv").splitlines())
+    assert "9,999" not in house.render("llm-serving", "text").partition("Started")[0]
+    return [
+        {each for (each,) in house.rows("SELECT max_concurrency FROM llm_best_throughput(NULL, NULL)")},
+        {each for (each,) in house.rows("SELECT max_concurrency FROM llm_frontier WHERE on_frontier")},
+        {int(row["max_concurrency"]) for row in shown if row["on_frontier"] == "true"},
+    ]
+
+
+@pytest.mark.parametrize("told", [{"failed": 56}, {}])
+def test_a_result_that_lost_requests_is_not_recommended(house, told):
+    house.write("good.json", saved(measured(1)))
+    house.write("lossy.json", saved(measured(2, 2, output_throughput=9999) | told, 256, num_prompts=62))
+    house.load()
+    assert house.rows("SELECT max_concurrency, is_complete FROM llm_serving ORDER BY 1") == [(4, True), (256, False)]
+    assert recommended(house) == [{4}] * 3
+
+
+@pytest.mark.parametrize("form", ["json", "log"])
+def test_a_result_is_not_the_newest_once_its_settings_have_failed(house, form):
+    nothing = {"completed": 0, "total_input_tokens": 0, "total_output_tokens": 0}
+    failure = {"json": saved(measured(3, 8) | nothing, 8, num_prompts=24, date="20250302-120000")}
+    failure["log"] = console(measured(3, 8), 8).partition("Initial")[0] + "TimeoutError: no server\n"
+    house.write("good.json", saved(measured(1)))
+    house.write("fast.json", saved(measured(2, 8, output_throughput=9999), 8))
+    house.load()
+    house.load(house.write(f"2025-03-02/failed.{form}", failure[form]))
+    assert house.rows("SELECT max_concurrency, is_newest FROM llm_serving ORDER BY 1") == [(4, True), (8, False)]
+    assert recommended(house) == [{4}] * 3
+    house.load(house.write("mended.json", saved(measured(4, 8), 8, date="20250303-120000")))
+    assert house.value("SELECT count(*) FROM llm_serving WHERE is_newest") == 2
+
+
+def test_a_failure_of_another_length_or_machine_outdates_nothing(house):
+    for length in (128, 1024):
+        house.write(f"{length}.json", saved(measured(length, input_len=length)))
+    house.write("long.log", console(measured(3), input_len=65536).partition("Initial")[0])
+    failed = measured(4, completed=0, total_input_tokens=0, total_output_tokens=0)
+    house.write("unknown.json", saved(failed, num_prompts=12, date="20250302-120000"))
+    house.write("elsewhere.json", saved(failed, num_prompts=12, date="20250302-120000", gpu="H100"))
+    house.load()
+    assert house.rows("SELECT is_newest FROM llm_serving") == [(True,)] * 2
 
 
 def test_a_ci_log_and_its_json_artifact_count_once(house):
@@ -177,7 +265,7 @@ def test_each_requests_times_are_seconds_and_leave_out_failures(house):
     assert house.value("SELECT value FROM results WHERE metric = 'ttft'") == 0.375
 
 
-def test_offline_latency_has_repeats_and_throughput_a_direction(house):
+def test_offline_latency_has_observations_and_throughput_a_direction(house):
     latency = {"avg_latency": 3.0, "latencies": [1.0, 2.0, 6.0], "percentiles": {"50": 2.0, "99": 5.92}}
     throughput = {"elapsed_time": 2, "num_requests": 4, "total_num_tokens": 80}
     house.write("latency_2025-03-01.json", json.dumps(latency, indent=4))
@@ -186,7 +274,7 @@ def test_offline_latency_has_repeats_and_throughput_a_direction(house):
     query = "SELECT params ->> 'source', value, unit, better, n FROM results WHERE metric = ?"
     assert house.rows(query, "latency") == [("latency", 2, "s", "lower", 3)]
     assert house.rows(query, "total_throughput") == [("throughput", 40, "tok/s", "higher", 1)]
-    assert house.rows("SELECT line FROM samples WHERE kind = 'repeat' ORDER BY position") == [(4,), (5,), (6,)]
+    assert house.rows("SELECT line FROM samples WHERE kind = 'observation' ORDER BY position") == [(4,), (5,), (6,)]
 
 
 @pytest.mark.parametrize(
@@ -217,7 +305,7 @@ def test_nvidia_exports_use_the_same_vocabulary(house, config):
     house.write("cancelled.json", json.dumps(export | {"was_cancelled": True}))
     house.load()
     columns = "model, max_concurrency, input_len, e2el_p99_ms, ttft_median_ms, tpot_mean_ms, output_throughput"
-    assert house.rows(f"SELECT {columns} FROM llm_serving") == [("m", 8, "200", 1200, 40, 7.5, 1000)]
+    assert house.rows(f"SELECT {columns} FROM llm_serving") == [("m", 8, 200, 1200, 40, 7.5, 1000)]
     assert house.rows("SELECT path, kind FROM problems") == [("cancelled.json", "failed")]
 
 
@@ -236,7 +324,7 @@ def test_frontier_and_best_throughput_agree_with_a_search(house, seed):
         for each, (throughput, tpot, _) in points.items()
         if not any(t >= throughput and ms <= tpot and (t, ms) != (throughput, tpot) for t, ms, _ in points.values())
     }
-    query = "SELECT max_concurrency FROM llm_frontier WHERE on_frontier AND latency = 'tpot' AND setup LIKE '%1024%'"
+    query = "SELECT max_concurrency FROM llm_frontier WHERE on_frontier AND metric = 'tpot' AND setup LIKE '%1024%'"
     assert {each for (each,) in house.rows(query)} == best
     shown = csv.DictReader(house.render("llm-serving", "csv").splitlines())
     assert {

@@ -54,6 +54,7 @@ SELECT
     series_id,            -- The series of its output throughput; NULL if it failed.
     c.path,               -- The client log, else the JSON file.
     r.started_at,         -- Start of the run, in UTC.
+    r.machine,            -- The run's machine label.
     failure,              -- Why it has no figures, if it failed.
     model,                -- Model.
     coalesce(params ->> 'dataset', r.labels ->> 'dataset') AS dataset,  -- random, sharegpt or another, if known.
@@ -61,8 +62,11 @@ SELECT
         AS input_len,     -- Tokens of a random prompt.
     CASE WHEN (params ->> 'dataset') = 'random' THEN TRY_CAST(params ->> 'output_len' AS BIGINT) END
         AS output_len,    -- Tokens asked for in reply to it.
+    nullif(llm_setup_v1(params, NULL, CAST(NULL AS VARCHAR), NULL), '')
+        AS server_setup,  -- Settings other than workload and load, such as tp=4.
     TRY_CAST(params ->> 'max_concurrency' AS BIGINT) AS max_concurrency,  -- The "batchsize" of the file's name.
     TRY_CAST(params ->> 'num_prompts' AS BIGINT) AS num_prompts,          -- Requests sent.
+    params,               -- All settings, as JSON.
     decode_speed_mean,    -- Mean tokens a second of one request.
     ttft_mean_ms,         -- Mean time to first token.
     server_ttft_mean_ms,  -- The same by the server's clock.

@@ -13,9 +13,40 @@ workloads AS (
     SELECT
         *,
         coalesce(params ->> 'dataset', stated ->> 'dataset') AS dataset,
-        coalesce(stated ->> 'input_len', params ->> 'input_len') AS input_len,
-        coalesce(stated ->> 'output_len', params ->> 'output_len') AS output_len
+        coalesce(stated ->> 'input_len', params ->> 'input_len') AS input_text,
+        coalesce(stated ->> 'output_len', params ->> 'output_len') AS output_text,
+        row_number() OVER (PARTITION BY model, params, machine ORDER BY sequence DESC, reading_id) = 1 AS is_last
     FROM described
+),
+-- A failure has no token totals, so it may lack the lengths. Then it is known to be this workload's only if there
+-- are as many failures as workloads.
+candidates AS (
+    SELECT
+        reading_id, model, machine, sequence, input_text, output_text, llm_settings_v1(params) AS settings,
+        count(*) OVER (PARTITION BY model, machine, llm_settings_v1(params)) AS alike
+    FROM workloads
+    WHERE is_last
+),
+failures AS (
+    SELECT
+        r.run_id, r.machine, r.sequence, p.benchmark AS model, llm_settings_v1(p.params) AS settings,
+        p.params ->> 'input_len' AS input_len, p.params ->> 'output_len' AS output_len
+    FROM stored_problems AS p
+    JOIN stored_run_readings AS x ON x.reading_id = p.reading_id
+    JOIN stored_runs AS r ON r.run_id = x.run_id
+    WHERE p.kind = 'failed' AND x.counted AND x.loader IN ('serving-console', 'serving-json', 'aiperf')
+),
+failed_since AS (
+    SELECT c.reading_id AS outdated_id, max_by(f.run_id, f.sequence) AS failed_run_id
+    FROM candidates AS c
+    JOIN failures AS f ON f.model = c.model AND f.settings = c.settings AND f.machine IS NOT DISTINCT FROM c.machine
+    WHERE f.sequence > c.sequence
+        AND coalesce(f.input_len = c.input_text, true) AND coalesce(f.output_len = c.output_text, true)
+    GROUP BY c.reading_id, c.alike
+    HAVING count(f.input_len) > 0 OR count(*) >= c.alike
+),
+with_losses AS (
+    SELECT DISTINCT reading_id AS partial_id FROM stored_problems WHERE kind = 'failed_requests'
 )
 SELECT
     run_id,               -- Run that measured it.
@@ -27,15 +58,21 @@ SELECT
     params ->> 'tool' AS tool,  -- vllm, sglang, fastdeploy, aiperf or genai-perf: the client that measured.
     model,                -- Model; the tool's name if the file has none.
     dataset,              -- Source of the prompts, if known.
-    input_len,            -- Tokens of a prompt, as text: ~4096 is a rounded mean.
-    output_len,           -- Tokens of a reply, likewise.
-    llm_setup_v1(params, dataset, input_len, output_len) AS setup,  -- Workload and server settings, without the load.
+    TRY_CAST(replace(input_text, '~', '') AS BIGINT) AS input_len,  -- Tokens of a prompt, or their rounded mean.
+    TRY_CAST(output_text AS BIGINT) AS output_len,  -- Tokens asked for in reply, or a round length that covers the mean.
+    llm_setup_v1(params, dataset, input_text, CASE WHEN NOT coalesce(
+        dataset NOT LIKE 'random%' AND input_text LIKE '~%'
+        AND total_output_tokens <> completed_requests * TRY_CAST(output_text AS BIGINT), false
+    ) THEN output_text END) AS setup,  -- Workload and server settings, without the load.
     TRY_CAST(params ->> 'max_concurrency' AS BIGINT) AS max_concurrency,  -- Limit on open requests; NULL for none.
     TRY_CAST(params ->> 'request_rate' AS DOUBLE) AS request_rate,        -- Requests sent a second; NULL for no limit.
     TRY_CAST(params ->> 'num_prompts' AS BIGINT) AS num_prompts,          -- Requests sent, if known.
     params,               -- All settings, as JSON.
-    row_number() OVER (PARTITION BY model, params, machine ORDER BY sequence DESC, reading_id) = 1
-        AS is_newest,     -- Whether no later result has this model, these settings and this machine.
+    is_last AND failed_run_id IS NULL
+        AS is_newest,     -- Whether no later result or failure has this model, these settings and this machine.
+    failed_run_id,        -- The run in which these settings have since failed outright, if this is their last result.
+    partial_id IS NULL AND coalesce(failed_requests, 0) = 0
+        AS is_complete,   -- Whether every request succeeded. If not, the figures flatter it and it is never recommended.
     completed_requests,   -- Requests that succeeded.
     failed_requests,      -- Requests that failed, if the tool says.
     duration_s,           -- Length of the benchmark.
@@ -64,3 +101,5 @@ SELECT
     input_length_mean,    -- Mean prompt tokens, if the tool says.
     output_length_mean    -- Mean generated tokens, if the tool says.
 FROM workloads
+LEFT JOIN failed_since ON outdated_id = reading_id
+LEFT JOIN with_losses ON partial_id = reading_id
