@@ -253,7 +253,7 @@ FORMATS = [
         listed([{"name": "Start-up time", "unit": "ms", "value": 12.125, "range": "1.25"}], None, "name"),
     ),
     Format(
-        "google-benchmark",
+        "google-benchmark-json",
         "JSON",
         "google{}.json",
         listed(json.loads(case("google-benchmark/input/demo.json")), "benchmarks", "name"),

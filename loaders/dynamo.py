@@ -51,7 +51,7 @@ def read(source: Source) -> None:
             if not row["name"]:
                 raise ReadError("this row names no model")
             batch = table.number(row["batch_size"], line) or None
-            case = run.case(row["name"], device=row["dev"], batch=batch, tag=row.get("tag"), source=subject)
+            case = run.case(row["name"], device=row["dev"], batch_size=batch, tag=row.get("tag"), source=subject)
             _add(table, case, row, line)
         except ReadError as error:
             run.damaged(str(error), line)

@@ -33,7 +33,7 @@ def _recognise(source: Source) -> bool:
     return is_json(source, "benchmarks", "real_time", "cpu_time") or is_json(source, "context", "mhz_per_cpu")
 
 
-@loader("google-benchmark", recognise=_recognise)
+@loader("google-benchmark-json", recognise=_recognise)
 def read(source: Source) -> None:
     for document, lines in documents(source):
         run = source.run()

@@ -34,7 +34,7 @@ def read(source: Source) -> None:
 def _add_result(run: Run, result: dict[str, Any], lines: Lines) -> None:
     run.labels.update(jmh=result.get("jmhVersion"), jdk=result.get("jdkVersion"), vm=result.get("vmName"))
     batch = json_number(result.get("measurementBatchSize"))
-    settings = {"mode": result["mode"], "threads": result.get("threads"), "batch": None if batch == 1 else batch}
+    settings = {"mode": result["mode"], "threads": result.get("threads"), "batch_size": None if batch == 1 else batch}
     case = run.case(result["benchmark"], **beside(settings, result.get("params") or {}))
     primary = result["primaryMetric"]
     unit = primary["scoreUnit"]

@@ -65,7 +65,7 @@ def read(source: Source) -> None:
         threads = each.flags.get("num_threads")
         case = run.case(
             name or "benchmark_model",
-            batch=batch,
+            batch_size=batch,
             onednn=onednn,
             input_shape=each.flags.get("input_layer_shape") if batch is None else None,
             threads=None if threads == "-1" else threads,

@@ -34,7 +34,7 @@ _FIELDS = {
     "First": field("first_inference_time", "ms"),
 }
 _PARAMS = re.compile(
-    r"""(?:Network|Model)\ batch\ size:\ (?P<batch>\d+)
+    r"""(?:Network|Model)\ batch\ size:\ (?P<batch_size>\d+)
     | PERFORMANCE_HINT:\ (?:\w+\.)?(?P<hint>\w+) | INFERENCE_PRECISION_HINT:\ (?:<Type:\ ')?(?P<precision>\w+)
     | INFERENCE_NUM_THREADS:\ (?P<threads>[1-9]\d*) | NUM_STREAMS:\ (?P<streams>\d+)
     | Start\ inference\ (?P<api>a?sync)\w*(?:,\ (?P<requests>\d+)\ inference\ requests

@@ -135,14 +135,14 @@ def _console(source: Source) -> Iterator[Invocation]:
         elif text.startswith("Batch size: "):
             batch = None if text.endswith(" 1") else text.split()[-1]
         elif opened := _LEVEL.fullmatch(text):
-            level = Invocation(line, model, command, {"batch": batch, **_level(opened[1], opened[2])})
+            level = Invocation(line, model, command, {"batch_size": batch, **_level(opened[1], opened[2])})
             level.failure = "no measurement was printed", line
             detailed.add(tuple(level.params.items()))
             yield level
         elif title := _TABLE_TITLE.search(text):
             level, statistic = None, title[1]
         elif row := _TABLE_ROW.match(text):
-            params = {"batch": batch, **_level(row[1], row[2])}
+            params = {"batch_size": batch, **_level(row[1], row[2])}
             if tuple(params.items()) not in detailed:
                 yield (level := Invocation(line, model, command, params))
                 level.add(_THROUGHPUT, row[3], line)

@@ -45,7 +45,7 @@ _TOTALS = {
 }
 _PARAMS = {  # The param that an option becomes, and its defaults.
     "precision": ("precision", ""),
-    "batch": ("batch", "Explicit", "1"),
+    "batch": ("batch_size", "Explicit", "1"),
     "streams": ("streams", "1"),
     "inference streams": ("streams", "1"),
     "dlacore": ("dla_core", ""),

@@ -73,7 +73,8 @@ def _define(settings: dict[str, Any]) -> Format:
     constants |= {key: settings[key] for key in ("benchmark", *_DESCRIPTION) if key in settings}
     _require("value" not in constants, "a param cannot be named value")
     for each in (constants, *values.values()):
-        _require(each.get("better", "lower") in ("lower", "higher"), "better must be lower or higher")
+        is_known = each.get("better", "lower") in ("lower", "higher", "neither")
+        _require(is_known, "better must be lower, higher or neither")
     labels = settings.get("labels", [])
     for name in labels:
         _require(name in {*found, *path.groupindex, *constants}, f"the label {name!r} is not a group, column or param")

@@ -1,5 +1,5 @@
 -- Which of the speed_classes a speed ratio (above 1 is faster) is in, judged by its factor as that is printed.
--- A ratio of exactly 1 is "same".
+-- A ratio of exactly 1 is "same". One that is not positive has no class.
 -- parameters: ratio
 CASE
     WHEN ratio = 1 THEN 'same'
@@ -9,5 +9,5 @@ CASE
     WHEN speed_factor_v1(ratio) >= 10 THEN 'worse-4'
     WHEN speed_factor_v1(ratio) >= 2 THEN 'worse-3'
     WHEN speed_factor_v1(ratio) >= 1.15 THEN 'worse-2'
-    WHEN ratio < 1 THEN 'worse-1'
+    WHEN ratio > 0 THEN 'worse-1'
 END

@@ -235,12 +235,15 @@ def test_benchmarkdotnet_jobs_failures_and_two_exports(house):
     assert str(house.value("SELECT started_at FROM runs")) == "2024-01-02 03:04:05"
 
 
-def test_bencher_assumes_no_unit_or_direction(house):
+def test_bencher_assumes_no_unit_and_only_built_in_directions(house):
     house.write("theme.json", json.dumps({"size": {"small": {"value": 4}, "name": "x"}}))
     load(house, {"a": {"latency": {"lower_value": 1, "value": 3.5}, "Max Bytes": {"value": 0}}})
+    load(house, {"b": {"file-size": {"value": 7}, "throughput": {"value": 9}}}, "b.json")
     assert results(house, "benchmark, metric, unit, better, value") == [
-        ("a", "latency", None, None, 3.5),
+        ("a", "latency", None, "lower", 3.5),
         ("a", "max_bytes", None, None, 0),
+        ("b", "file_size", None, "lower", 7),
+        ("b", "throughput", None, "higher", 9),
     ]
 
 

@@ -71,7 +71,7 @@ def test_a_time_of_zero_has_no_speedup(times, house):
 def test_only_a_case_that_started_and_failed_is_a_problem(house):
     load(house, filtered([*sweep(None, 200), *settings(16, 1), *attempt("m", 900)]))
     assert [line.split(",")[2].strip() for line in house.render("onednn").splitlines()[2:]] == ["?", "?"]
-    assert house.rows("SELECT line, params FROM problems") == [(2, '{"batch":"1","onednn":"0"}')]
+    assert house.rows("SELECT line, params FROM problems") == [(2, '{"batch_size":"1","onednn":"0"}')]
 
 
 def test_a_plain_run_loads_with_no_onednn_setting(house):

@@ -78,6 +78,13 @@ def test_a_changed_definition_replaces_the_earlier_reading(house):
         assert not house.load().written
 
 
+def test_a_number_that_only_describes_has_no_direction(house):
+    define(house, "path = '*.csv'\nvalues = { size = { unit = 'B', better = 'neither' }, wait = 's' }")
+    house.write("a.csv", "size,wait\n7,2\n")
+    house.load()
+    assert house.rows("SELECT metric, better FROM results ORDER BY 1") == [("size", None), ("wait", "lower")]
+
+
 def test_the_same_bytes_under_two_names_are_two_results(house):
     define(house, "path = '{benchmark}.csv'\nvalues = { size = 'B' }")
     house.write("a.csv", "size\n7\n")

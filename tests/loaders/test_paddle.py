@@ -71,7 +71,7 @@ def test_the_last_round_is_the_verdict_and_every_round_is_kept(house):
     load(house, checked(FIVE) + [line for n in (1, 2, 3) for line in [retry(n), *checked(later)]])
     assert buckets(house) == {"within_1%": 2, "increase_1_to_5%": 1, "increase_above_10%": 1, "decrease_above_5%": 1}
     assert house.rows(
-        "SELECT retry, pr_ms, is_last FROM op_rounds WHERE title = 'matmul_1 (forward)' AND clock = 'gpu' ORDER BY 1"
+        "SELECT round, pr_ms, is_last FROM op_rounds WHERE title = 'matmul_1 (forward)' AND clock = 'gpu' ORDER BY 1"
     ) == [(0, 1.07, False), (1, 1.005, False), (2, 1.005, False), (3, 1.005, True)]
     assert house.rows("SELECT DISTINCT n FROM results") == [(1,)]
     fastest = house.value("SELECT min(value) FROM results WHERE benchmark = 'matmul' AND metric = 'gpu_time'")
@@ -83,7 +83,7 @@ def test_the_last_round_is_the_verdict_and_every_round_is_kept(house):
 def test_rounds_are_found_without_the_shells_retry_lines(house):
     load(house, checked(FIVE) * 4)
     assert sum(buckets(house).values()) == 5
-    assert house.rows("SELECT DISTINCT retry FROM op_changes") == [(3,)]
+    assert house.rows("SELECT DISTINCT round FROM op_changes") == [(3,)]
 
 
 def test_a_round_cut_short_does_not_pass_the_cases_that_it_never_reached(house):
@@ -113,8 +113,8 @@ def test_accuracy_failures_and_unreadable_results_are_failures_of_their_own_kind
 
 def test_an_operator_that_fails_both_ways_is_two_cases_and_one_operator(house):
     load(house, checked(FIVE))
-    assert house.rows("SELECT cases, ops, percent FROM op_failure_rates WHERE kind = 'speed'") == [(2, 1, 40)]
-    assert house.rows("SELECT op, cases, percent FROM op_failures_by_op") == [("matmul", 2, 100)]
+    assert house.rows("SELECT cases, ops, failed_pct FROM op_failure_rates WHERE kind = 'speed'") == [(2, 1, 40)]
+    assert house.rows("SELECT op, cases, failed_pct FROM op_failures_by_op") == [("matmul", 2, 100)]
     assert "Error Cases Total: 2\nError Lines Percentage: 40.00%\nUnique Error OP: 1\n" in house.render("paddle-ops")
 
 
@@ -136,7 +136,7 @@ def test_a_cut_line_is_a_problem_and_a_stray_byte_harmless(house):
 
 def test_failures_with_no_gpu_lines_have_no_percentage(house):
     load(house, [failure("abs_0 (forward)")])
-    assert house.rows("SELECT cases, percent FROM op_failure_rates WHERE kind = 'speed'") == [(1, None)]
+    assert house.rows("SELECT cases, failed_pct FROM op_failure_rates WHERE kind = 'speed'") == [(1, None)]
     assert "0.00%" not in house.render("paddle-ops")
 
 

@@ -156,7 +156,8 @@ def test_speed_classes_follow_the_legend(house):
     house.write("cpu_iree.csv", results(*rows))
     house.load()
     assert dict(compared(house, "iree_ms, iree_vs_baseline_class")) == classes
-    assert {name for (name,) in house.rows("SELECT speed_class FROM speed_classes")} == {*classes.values()} - {"same"}
+    assert {name for (name,) in house.rows("SELECT speed_class FROM speed_classes")} == {*classes.values()}
+    assert house.rows("SELECT speed_class(0), speed_class(-2)") == [(None, None)]
 
 
 def test_markup_in_a_name_stays_text(house):

@@ -3,7 +3,7 @@
 SELECT
     file_id,    -- Id of this version of the path.
     path,       -- Relative to the warehouse's folder if it is inside it.
-    size,       -- Bytes on disk.
+    size AS size_bytes,  -- Bytes on disk.
     make_timestamp(mtime_ns // 1000) AS modified_at,  -- Modification time in UTC.
     sha256,     -- Hash of the decompressed content; NULL if it was not read.
     loader,     -- Loaders that read it, separated by commas.

@@ -15,12 +15,12 @@ timings AS (
     SELECT
         run_id,
         benchmark AS model,
-        TRY_CAST(params ->> 'batch' AS INTEGER) AS batch_size,
+        TRY_CAST(params ->> 'batch_size' AS INTEGER) AS batch_size,
         median(CASE WHEN (params ->> 'onednn') = '0' THEN time_us END) AS vanilla_us,
         median(CASE WHEN (params ->> 'onednn') = '1' THEN time_us END) AS onednn_us
     FROM attempts
     WHERE (params ->> 'onednn') IS NOT NULL
-    GROUP BY run_id, benchmark, TRY_CAST(params ->> 'batch' AS INTEGER)
+    GROUP BY run_id, benchmark, TRY_CAST(params ->> 'batch_size' AS INTEGER)
 )
 SELECT
     run_id,                                        -- Run that both timings came from.

@@ -8,7 +8,7 @@ SELECT
     direction,   -- forward or backward.
     parameters,  -- Inputs and attributes, one a line.
     clock,       -- gpu or total.
-    retry,       -- Round, from 0 for the first attempt.
+    round,       -- Round, from 0 for the first attempt.
     develop_ms,  -- Time of one iteration on develop; NULL if not measured.
     pr_ms,       -- The same with the pull request.
     change_pct,  -- The change as printed. Positive is slower.

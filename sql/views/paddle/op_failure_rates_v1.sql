@@ -13,7 +13,7 @@ SELECT
     coalesce(f.ops, 0) AS ops,       -- Operators that those belong to.
     t.cases AS timed_cases,          -- Cases with a GPU line.
     CASE WHEN k.kind = 'speed' THEN CAST(coalesce(f.cases, 0) AS DOUBLE) / nullif(t.cases, 0) * 100
-        END AS percent               -- Speed failures among the timed cases; NULL for other kinds, or with none timed.
+        END AS failed_pct            -- Speed failures among the timed cases; NULL for other kinds, or with none timed.
 FROM timed AS t
 CROSS JOIN (VALUES ('speed'), ('accuracy'), ('unparsed')) AS k (kind)
 LEFT JOIN failed AS f ON f.run_id = t.run_id AND f.kind = k.kind

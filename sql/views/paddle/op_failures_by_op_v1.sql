@@ -13,6 +13,6 @@ SELECT
     f.cases,                              -- Cases that failed.
     coalesce(t.cases, 0) AS timed_cases,  -- The operator's cases with a GPU line.
     CASE WHEN f.kind = 'speed' THEN CAST(f.cases AS DOUBLE) / nullif(t.cases, 0) * 100
-        END AS percent                    -- Speed failures among those; NULL for other kinds, or with none timed.
+        END AS failed_pct                 -- Speed failures among those; NULL for other kinds, or with none timed.
 FROM failed AS f
 LEFT JOIN timed AS t ON t.run_id = f.run_id AND t.op = f.op

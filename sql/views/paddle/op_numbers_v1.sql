@@ -8,7 +8,7 @@ SELECT
     s.series_id,                                                          -- Series, which names the case.
     f.clock,                                                              -- gpu or total.
     f.role,                                                               -- develop, pr or change.
-    f.retry,                                                              -- Round, from 0 for the first attempt.
+    f.round,                                                              -- Round, from 0 for the first attempt.
     f.is_last,                                                            -- Whether this round is the verdict.
     s.raw_value                                                           -- Milliseconds, or percent for a change.
 FROM stored_samples AS s
@@ -18,7 +18,7 @@ JOIN (
         field_id,
         CASE WHEN metric LIKE '%gpu%' THEN 'gpu' ELSE 'total' END AS clock,
         replace(replace(statistic, 'retried_', ''), 'value', 'pr') AS role,
-        TRY_CAST(context ->> 'round' AS INTEGER) AS retry,
+        TRY_CAST(context ->> 'round' AS INTEGER) AS round,
         statistic NOT LIKE 'retried%' AS is_last
     FROM stored_fields
     WHERE metric IN ('gpu_time', 'gpu_time_change', 'total_time', 'total_time_change')

@@ -2,7 +2,7 @@
 -- A case that the snapshot lacks falls back to the framework row of its own run, and says so.
 -- grain: run_id, device, model, dialect, data_type, shape_type, batch_size
 WITH sides AS (
-    SELECT p.run_id, p.started_at, p.baseline_run_id, c.role, c.device, c.case_key, c.model, c.dialect, c.data_type,
+    SELECT p.run_id, p.started_at, p.base_run_id, c.role, c.device, c.case_key, c.model, c.dialect, c.data_type,
         c.shape_type, c.batch_size, c.compiled_ms, c.framework, c.framework_ms
     FROM shark_pairings_v1 AS p
     JOIN shark_cases_v1 AS c ON c.device = p.device
@@ -10,13 +10,13 @@ WITH sides AS (
 ),
 cases AS (
     SELECT
-        run_id, started_at, baseline_run_id, device, case_key, model, dialect, data_type, shape_type, batch_size,
+        run_id, started_at, base_run_id, device, case_key, model, dialect, data_type, shape_type, batch_size,
         max(CASE WHEN role = 'iree' THEN compiled_ms END) AS iree_ms,
         max(CASE WHEN role = 'shark' THEN compiled_ms END) AS shark_ms,
         coalesce(max(CASE WHEN role = 'iree' THEN framework END), max(framework)) AS framework,
         coalesce(max(CASE WHEN role = 'iree' THEN framework_ms END), max(framework_ms)) AS framework_ms
     FROM sides
-    GROUP BY run_id, started_at, baseline_run_id, device, case_key, model, dialect, data_type, shape_type, batch_size
+    GROUP BY run_id, started_at, base_run_id, device, case_key, model, dialect, data_type, shape_type, batch_size
 ),
 with_baseline AS (
     SELECT
@@ -26,7 +26,7 @@ with_baseline AS (
         coalesce(b.framework_ms, c.framework_ms) AS baseline_ms
     FROM cases AS c
     LEFT JOIN shark_cases_v1 AS b
-        ON b.run_id = c.baseline_run_id AND b.role = 'baseline' AND b.device = c.device AND b.case_key = c.case_key
+        ON b.run_id = c.base_run_id AND b.role = 'baseline' AND b.device = c.device AND b.case_key = c.case_key
 ),
 ratios AS (
     SELECT

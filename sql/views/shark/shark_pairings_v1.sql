@@ -64,7 +64,7 @@ SELECT
     c.iree_path,                  -- The IREE file.
     c.shark_run_id,               -- Run of the SHARK file.
     c.shark_path,                 -- The SHARK file.
-    b.run_id AS baseline_run_id,  -- Run of the baseline snapshot.
+    b.run_id AS base_run_id,      -- Run of the baseline snapshot.
     b.path AS baseline_path       -- The baseline snapshot.
 FROM compared AS c
 LEFT JOIN snapshots AS b ON b.device = c.device

@@ -15,6 +15,7 @@ WITH means AS (
 SELECT
     run_id,                            -- Run that measured it.
     CASE WHEN depth = 1 THEN benchmark ELSE benchmark || '_stacked' || depth END AS model,  -- Model, as in the log.
+    benchmark AS base_model,           -- Without "_stackedN": the model of stacked_timings.
     device,                            -- Accelerator that ran it.
     depth,                             -- How many times the layer is repeated.
     energy_j,                          -- Joules an inference.
