@@ -43,10 +43,11 @@ def read(source: Source) -> None:
             with suppress(ReadError):
                 job.run.started_at = parse_time(time[0])
         if kind == "gpu" or kind == "total":
-            if kind in block.times or block.direction or "total" in block.times:
+            if block.total[0] or block.direction or (kind == "gpu" and block.gpu[0]):
                 job, block = job.take(block), Block("")
             if times := _TIMES.match(message, match.end()):
-                block.times[kind] = line, float(times[1]) if times[1] else None, float(times[2]), float(times[3])
+                change, develop, pr = times.groups("nan")
+                setattr(block, kind, (line, float(change), float(develop), float(pr)))
             else:
                 job.run.damaged(f"this line is damaged or cut short: {message[:80]!r}", line)
         elif kind == "backward":

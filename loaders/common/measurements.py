@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
 from benchhouse.inputs.times import is_day_first, parse_time
-from benchhouse.records import Better, Case, Columns, Field, Kind, Run, field
+from benchhouse.records import Better, Columns, Field, Kind, Run, field
 
 from .numbers import looks_cut, numbers
+from .spool import Spool
 from .table import Block, column_name
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ RUN_COLUMNS = ("run", "commit", "time")
 FAILED = "Failed"
 """A column whose text, where there is any, says why the row has no number. No `column_name` has a capital."""
 _WHOLE = re.compile(r"^(-?\d+)[.,]0$")
+_ROWS_HELD = 1 << 21  # The more are sorted together, the fewer pieces a run whose rows are scattered comes in.
 _ROWS_AT_ONCE = 1 << 18
 _LISTED = 100
 _COMPARED = 2000
@@ -56,7 +58,11 @@ class Measurements:
         self._series: list[_Series] = []
         self._series_ids: dict[Cells, int] = {}
         self._run_ids: dict[Cells, int] = {}
-        self._tables: list[pa.Table] = []
+        self._first_lines: dict[int, int] = {}
+        self._rows = Spool()  # A run's time cannot be read until all dates have shown whether days come first.
+        self._cases: dict[int, int] = {}
+        self._failed_lines: set[int] = set()
+        self._hashes: Counter[int] = Counter()
         self._errors: list[tuple[str, int | None]] = []
 
     def damaged(self, message: str, line: int | None) -> None:
@@ -79,30 +85,31 @@ class Measurements:
         of_series = {name: column for name, column in columns.items() if name and name not in (*of_run, "value")}
         series = self._ids(of_series, lines, self._series_id)
         runs = self._ids(of_run, lines, lambda cells: self._run_ids.setdefault(cells, len(self._run_ids)))
-        self._tables.append(pa.table({"run": runs, "series": series, "value": values, "line": lines}).drop_null())
+        rows = pa.table({"run": runs, "series": series, "value": values, "line": lines}).drop_null()
+        present = rows["run"].unique()
+        first_lines = rows["line"].take(pc.index_in(present, rows["run"]))
+        for run, line in zip(present.to_pylist(), first_lines.to_pylist(), strict=True):
+            self._first_lines.setdefault(run, line)
+        self._rows.add(rows)
 
     def finish(self) -> None:
         import pyarrow as pa
         import pyarrow.compute as pc
 
-        runs: dict[int, Run] = {}
-        if self._tables:
-            table = pa.concat_tables(self._tables).combine_chunks()
-            self._tables = []
-            if pc.less(table["line"][1:], table["line"][:-1]).combine_chunks().true_count:
-                table = table.sort_by("line")
-            runs, table = self._start_runs(table)
-            failed_lines = set()
-            finite = pc.is_finite(table["value"])
-            for row in table.filter(pc.invert(finite)).to_pylist():
-                series = self._series[row["series"]]
-                case = runs[row["run"]].case(series.benchmark, **series.params)
-                if not series.failure:
-                    case.add(series.field, row["value"], row["line"])
-                elif row["line"] not in failed_lines:  # A row comes once for each number that it could have held.
-                    failed_lines.add(row["line"])
-                    case.failed(series.failure, row["line"])
-            self._record(table if pc.all(finite).as_py() else table.filter(finite), runs)
+        runs, new_ids = self._start_runs()
+        renumbered = pa.array(new_ids, pa.int32())
+        field_ids = pa.array([each.field.id for each in self._series], pa.int64())
+        for rows in self._rows.pieces(_ROWS_HELD):
+            if pc.less(rows["line"][1:], rows["line"][:-1]).combine_chunks().true_count:
+                rows = rows.sort_by("line")
+            rows = rows.set_column(0, "run", renumbered.take(rows["run"])).drop_null()
+            finite = pc.is_finite(rows["value"])
+            self._record_failures(rows.filter(pc.invert(finite)), runs)
+            self._record(rows if pc.all(finite).as_py() else rows.filter(finite), runs, field_ids)
+        for index, numbers_hash in self._hashes.items():
+            # Two files can hold shards or reruns of one commit, so its numbers are part of what a run is.
+            run = runs[index]
+            run.key = ("table", run.key and run.key[0], numbers_hash)
         errors = sorted(self._errors, key=lambda error: error[1] or 0)
         if errors and not runs:
             raise ReadError(*errors[0])
@@ -159,11 +166,9 @@ class Measurements:
             self._series.append(_Series(benchmark, params, what, params.pop(FAILED, None)))
         return self._series_ids[cells]
 
-    def _start_runs(self, table: pa.Table) -> tuple[dict[int, Run], pa.Table]:
-        """The runs, and the rows renumbered to match, less those whose time cannot be read."""
-        import pyarrow as pa
-
-        first_lines = dict(zip(_listed(table["run"])[::-1], _listed(table["line"])[::-1], strict=True))
+    def _start_runs(self) -> tuple[dict[int, Run], list[int | None]]:
+        """The runs, and the key among them for each id that the rows hold; None if its time cannot be read."""
+        first_lines = self._first_lines
         found = [(old, dict(cells)) for cells, old in self._run_ids.items() if old in first_lines]
         # Runs with no time keep the order in which they are started: by number if they have one, else the file's.
         if all(cells.get("run", "").isdecimal() for _, cells in found):
@@ -187,22 +192,29 @@ class Measurements:
                 run.key, run.started_at = (identity, self._source.sha256), time
                 run.name, run.commit, run.branch = (cells.pop(name, None) for name in ("run", "commit", "branch"))
                 run.labels.update(cells)
-        return runs, table.set_column(0, "run", pa.array(new_ids, pa.int32()).take(table["run"])).drop_null()
+        return runs, new_ids
 
-    def _record(self, table: pa.Table, runs: dict[int, Run]) -> None:
+    def _record_failures(self, rows: pa.Table, runs: dict[int, Run]) -> None:
+        for row in rows.to_pylist():
+            series = self._series[row["series"]]
+            case = runs[row["run"]].case(series.benchmark, **series.params)
+            if not series.failure:
+                case.add(series.field, row["value"], row["line"])
+            elif row["line"] not in self._failed_lines:  # A row comes once for each number that it could have held.
+                self._failed_lines.add(row["line"])
+                case.failed(series.failure, row["line"])
+
+    def _record(self, table: pa.Table, runs: dict[int, Run], field_ids: pa.Array) -> None:
         import pyarrow as pa
         import pyarrow.compute as pc
 
         if not len(table):
             return
-        # One run must introduce each case. The one with its last line is stored whenever any of them is.
-        cases: dict[int, Case] = {}
-        for index, owner in dict(zip(_listed(table["series"]), _listed(table["run"]), strict=True)).items():
-            cases[index] = runs[owner].case(self._series[index].benchmark, **self._series[index].params)
-        ids = (cases[index].id if index in cases else 0 for index in range(len(self._series)))
-        case_ids, field_ids = pa.array(ids, pa.int64()), pa.array([each.field.id for each in self._series], pa.int64())
+        introducing = runs[table["run"][0].as_py()]
+        for index in set(table["series"].unique().to_pylist()) - self._cases.keys():
+            self._cases[index] = introducing.case(self._series[index].benchmark, **self._series[index].params).id
+        case_ids = pa.array([self._cases.get(index, 0) for index in range(len(self._series))], pa.int64())
         fields = {each.field.id: each.field for each in self._series}
-        hashes: Counter[int] = Counter()
         order = pc.sort_indices(table["run"])
         for start in range(0, len(order), _ROWS_AT_ONCE):
             of_run, series, values, lines = (
@@ -213,13 +225,9 @@ class Measurements:
             columns = list(map(_listed, arrays))
             present, counts = (each.to_pylist() for each in of_run.value_counts().flatten())
             for index, count, end in zip(present, counts, accumulate(counts), strict=True):
-                hashes[index] += sum(mixed[end - count : end])
+                self._hashes[index] += sum(mixed[end - count : end])
                 samples = Columns._make(column[end - count : end] for column in columns)
                 runs[index].add_samples(samples, [fields[each] for each in set(samples.field_id)])
-        for index, numbers_hash in hashes.items():
-            # Two files can hold shards or reruns of one commit, so its numbers are part of what a run is.
-            run = runs[index]
-            run.key = ("table", run.key and run.key[0], numbers_hash)
 
 
 def _mixed(*columns: pa.Array) -> pa.Array:

@@ -7,9 +7,11 @@ feeds `results`; earlier ones are samples whose statistic starts with `retried_`
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
-from math import isfinite
+from math import isfinite, isnan
+from struct import Struct
+from typing import NamedTuple
 
 from benchhouse import records
 from benchhouse.inputs.source import Source
@@ -20,27 +22,46 @@ _DEFAULT_RETRIES = 3
 _GPU_LIMIT_PCT = 5
 
 
+Times = tuple[int, float, float, float]
+"""The line, the change (NaN if none is printed), develop's time and the PR's. Line 0 stands for no such line."""
+
+NO_TIMES: Times = (0, 0, 0, 0)
+_NUMBERS = Struct("qdddqdddqd")
+
+
 @dataclass(slots=True)
 class Block:
-    """One printing of one case."""
+    """One printing of one case, as it is read."""
 
     title: str
     direction: str | None = None
     parameters: list[str] | None = None
-    times: dict[str, tuple[int, float | None, float, float]] = field(default_factory=dict)
-    """By clock: the line, the change, develop's time and the PR's."""
-    diff: tuple[int, float] | None = None
-    round: int = 0
-    case: Case | None = None
+    gpu: Times = NO_TIMES
+    total: Times = NO_TIMES
+    diff: tuple[int, float] = (0, 0)
+
+    @property
+    def is_timed(self) -> bool:
+        return bool(self.gpu[0] or self.total[0])
+
+
+class _Held(NamedTuple):
+    """A block in a quarter of the memory."""
+
+    round: int
+    case: Case
+    direction: str | None
+    parameters_hash: int
+    is_timed: bool
+    numbers: bytes
 
 
 class Job:
     def __init__(self, source: Source) -> None:
         self.source, self.run = source, source.run()
         self._round, self._last_round, self._is_announced = 0, 0, False
-        self._held: dict[str, list[Block]] = {}
+        self._held: dict[str, tuple[_Held, ...]] = {}
         self._failures: list[tuple[int, str, list[Case], str, str, int]] = []
-        self._cases: dict[tuple[str | None, ...], Case] = {}
         self._untitled = 0
 
     def retry(self, is_announced: bool) -> None:
@@ -55,50 +76,53 @@ class Job:
     def take(self, block: Block) -> Job:
         """Hold a finished block, and give the job that it belongs to."""
         if not block.title:
-            if not block.times:
+            if not block.is_timed:
                 return self
             self._untitled += 1
             block.title = f"untitled_{self._untitled}"
-        held = self._held.setdefault(block.title, [])
-        if held and held[0].round == self._round and _is_same_case(held[0], block):
+        held, kind = self._held.get(block.title, ()), (block.direction, block.is_timed)
+        if held and held[0].round == self._round and (held[0].direction, held[0].is_timed) == kind:
             # A log can be filtered down to the checker's lines, or hold several jobs.
             has_failed = bool(self._failures) and self._failures[-1][0] == self._round
             if self._is_announced or (has_failed and self._round >= _DEFAULT_RETRIES):
                 return self.next_job().take(block)
             if has_failed:
                 self.retry(is_announced=False)
-        self._supersede(held)
-        block.round = self._last_round = self._round
-        block.case, block.parameters = self._case(block.title, block.direction, *block.parameters or ()), None
-        held.append(block)
+        parameters = "\n".join(block.parameters or ())
+        is_reprint = held and (held[0].direction, held[0].parameters_hash) == (block.direction, hash(parameters))
+        case = held[0].case if is_reprint else self._case(block.title, block.direction, parameters)
+        numbers = _NUMBERS.pack(*block.gpu, *block.total, *block.diff)
+        taken = _Held(self._round, case, block.direction, hash(parameters), kind[1], numbers)
+        self._held[block.title] = (*self._of_this_round(held), taken)
+        self._last_round = self._round
         return self
 
     def fail(self, kind: str, title: str, message: str, line: int) -> None:
-        held = self._held.get(title, [])
+        held = self._held.get(title, ())
         if kind == "unparsed":
-            self._supersede(held)
+            held = self._held[title] = self._of_this_round(held)
         self._last_round = self._round
         # Both directions of an fp16 case have one title. The slower fails first, and a second line is the other.
-        named = [each for each in held if bool(each.times) == (kind == "speed")]
+        named = [each for each in held if each.is_timed == (kind == "speed")]
         named.sort(key=_gpu_change, reverse=True)
         last = self._failures[-1] if self._failures else None
         if last and (last[0], last[1], last[3]) == (self._round, kind, title) and len(last[2]) > 1:
             cases = last[2][1:]
         else:
-            cases = [each.case for each in named[:2] if each.case] or [self._case(title or "untitled", None)]
+            cases = [each.case for each in named[:2]] or [self._case(title or "untitled", None, "")]
         self._failures.append((self._round, kind, cases, title, message, line))
 
     def finish(self) -> None:
         stale = 0
         for held in self._held.values():
             for block in held:
-                self._record(block, is_last=True)
+                _record(block, is_last=True)
                 stale += block.round < self._last_round
         if stale:
             self.run.warn(f"the last round lacks {stale} of the cases, which keep their earlier result", None)
         last_failed = {cases[0]: round_ for round_, _, cases, *_ in self._failures}
         for round_, kind, (case, *_), title, message, line in self._failures:
-            printed = self._held.get(title, [])
+            printed = self._held.get(title, ())
             # A round that is cut off before its list of failures has not passed a case that is still slow.
             is_slow = round_ == last_failed[case] and any(
                 each.case is case and _gpu_change(each) > _GPU_LIMIT_PCT for each in printed
@@ -107,50 +131,50 @@ class Job:
                 case.failed(message, line, kind)
             else:
                 case.warn(message, line, f"retried_{kind}")
+        self._held.clear()
 
-    def _supersede(self, held: list[Block]) -> None:
-        if held and held[0].round < self._round:
-            for block in held:
-                self._record(block, is_last=False)
-            held.clear()
+    def _of_this_round(self, held: tuple[_Held, ...]) -> tuple[_Held, ...]:
+        """Blocks of an earlier round are recorded as retried."""
+        if not held or held[0].round == self._round:
+            return held
+        for block in held:
+            _record(block, is_last=False)
+        return ()
 
-    def _case(self, title: str, direction: str | None, *parameters: str) -> Case:
-        if (key := (title, direction, *parameters)) not in self._cases:
-            op, config, bracket = _TITLE.fullmatch(title).groups()  # type: ignore[union-attr]
-            is_direction = bracket in ("forward", "backward")
-            self._cases[key] = self.run.case(
-                op,
-                config=config,
-                direction=direction or (bracket if is_direction else None),
-                precision=None if is_direction else bracket,
-                parameters="\n".join(parameters),
-            )
-        return self._cases[key]
-
-    def _record(self, block: Block, is_last: bool) -> None:
-        assert block.case
-        add = block.case.add
-        for clock, (line, change, develop, pr) in block.times.items():
-            change_field, develop_field, pr_field = _fields(clock, block.round, is_last)
-            # The profiler's wrapper gives 0 when it fails, which is no time and makes any change meaningless.
-            add(develop_field, develop or None, line)
-            add(pr_field, pr or None, line)
-            if develop and pr and change is not None and isfinite(change):
-                add(change_field, change, line)
-            elif is_last:
-                block.case.warn(f"the {clock} time of develop or the PR was not measured", line, f"no_{clock}_change")
-        if block.diff:
-            statistic = "value" if is_last else "retried_value"
-            what = records.field("accuracy_diff", None, "summary", statistic, "lower", round=block.round)
-            add(what, block.diff[1], block.diff[0])
+    def _case(self, title: str, direction: str | None, parameters: str) -> Case:
+        op, config, bracket = _TITLE.fullmatch(title).groups()  # type: ignore[union-attr]
+        is_direction = bracket in ("forward", "backward")
+        return self.run.case(
+            op,
+            config=config,
+            direction=direction or (bracket if is_direction else None),
+            precision=None if is_direction else bracket,
+            parameters=parameters,
+        )
 
 
-def _gpu_change(block: Block) -> float:
-    return (block.times["gpu"][1] or 0) if "gpu" in block.times else 0
+def _record(block: _Held, is_last: bool) -> None:
+    add, numbers = block.case.add, _NUMBERS.unpack(block.numbers)
+    for clock, (line, change, develop, pr) in ("gpu", numbers[:4]), ("total", numbers[4:8]):
+        if not line:
+            continue
+        change_field, develop_field, pr_field = _fields(clock, block.round, is_last)
+        # The profiler's wrapper gives 0 when it fails, which is no time and makes any change meaningless.
+        add(develop_field, develop or None, line)
+        add(pr_field, pr or None, line)
+        if develop and pr and isfinite(change):
+            add(change_field, change, line)
+        elif is_last:
+            block.case.warn(f"the {clock} time of develop or the PR was not measured", line, f"no_{clock}_change")
+    if numbers[8]:
+        statistic = "value" if is_last else "retried_value"
+        what = records.field("accuracy_diff", None, "summary", statistic, "lower", round=block.round)
+        add(what, numbers[9], numbers[8])
 
 
-def _is_same_case(one: Block, other: Block) -> bool:
-    return one.direction == other.direction and bool(one.times) == bool(other.times)
+def _gpu_change(block: _Held) -> float:
+    change: float = _NUMBERS.unpack(block.numbers)[1]
+    return 0 if isnan(change) else change
 
 
 @lru_cache(maxsize=256)

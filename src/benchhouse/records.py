@@ -210,7 +210,7 @@ class Run:
         self._emit(self, Columns.of_arrow(filled), fields)
 
     def add_samples(self, samples: Columns, fields: Iterable[Field]) -> None:
-        """Record finite numbers by id. A case may be that of another run of the file that has a later line of it."""
+        """Record finite numbers by id. A case may be that of another run of the file, which has recorded it."""
         self.flush()
         self._emit(self, samples, fields)
 

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from types import NoneType
-from typing import Any, NamedTuple, get_args, get_type_hints
+from typing import NamedTuple, get_args, get_type_hints
 
 import pyarrow as pa
 
@@ -114,36 +114,35 @@ class Batch:
         self.readings: list[ReadingRow] = []
         self.problems: list[ProblemRow] = []
         self._pieces: list[_PieceRow] = []
-        self._cases: dict[int, _CaseRow] = {}
+        self._cases: dict[int, tuple[int, str, str]] = {}
         self._fields: set[Field] = set()
-        self._samples: list[tuple[object, ...]] = []
+        self._piece_ends = array("i")
+        self._columns = [bytearray() for _ in Columns._fields]
         self._held = 0
 
+    def add_cases(self, cases: Iterable[Case]) -> None:
+        self._cases.update((case.id, (case.id, case.benchmark, case.params)) for case in cases)
+
     def add_samples(
-        self,
-        reading_id: int,
-        content_id: int,
-        position: int,
-        samples: Columns,
-        cases: Iterable[Case],
-        fields: Iterable[Field],
+        self, reading_id: int, content_id: int, position: int, samples: Columns, fields: Iterable[Field]
     ) -> None:
-        piece, count = reading_id + position, len(samples.line)
-        self._pieces.append(_PieceRow(piece, reading_id, content_id, position - self._held))
-        self._samples.append((array("q", [piece]) * count, *samples))
-        self._held += count
-        self._cases.update((case.id, _CaseRow(case.id, case.benchmark, case.params)) for case in cases)
+        self._pieces.append(_PieceRow(reading_id + position, reading_id, content_id, position - self._held))
+        self._held += len(samples.line)
+        self._piece_ends.append(self._held)
+        for column, values in zip(self._columns, samples, strict=True):
+            column += values  # type: ignore[arg-type]
         self._fields.update(fields)
         if self._held >= BATCH_SAMPLES:
             self.flush()
 
     def flush(self) -> None:
+        pieces = _table(_PieceRow, self._pieces)
         samples = {
-            name: _joined(
-                [piece[index] for piece in self._samples], pa.float64() if name == "raw_value" else pa.int64()
-            )
-            for index, name in enumerate(("piece", *Columns._fields))
+            name: _array(column, pa.float64() if name == "raw_value" else pa.int64())
+            for name, column in zip(Columns._fields, self._columns, strict=True)
         }
+        ends = _array(self._piece_ends, pa.int32())
+        samples["piece"] = pa.RunEndEncodedArray.from_arrays(ends, pieces["piece"].combine_chunks())
         fields = {
             f.id: _FieldRow(f.id, f.metric, f.raw_unit, f.kind, f.statistic, f.better, f.context) for f in self._fields
         }
@@ -151,7 +150,7 @@ class Batch:
             "files": _table(FileRow, self.files),
             "readings": _table(ReadingRow, self.readings),
             "problems": _table(ProblemRow, self.problems),
-            "pieces": _table(_PieceRow, self._pieces),
+            "pieces": pieces,
             "cases": _table(_CaseRow, self._cases.values()),
             "fields": _table(_FieldRow, fields.values()),
             "samples": pa.table({**samples, "row": pa.arange(0, self._held)}),
@@ -165,9 +164,9 @@ def merged(batches: list[Tables]) -> Tables:
     return {name: pa.concat_tables(batch[name] for batch in batches) for name in batches[0]}
 
 
-def _joined(parts: list[Any], kind: pa.DataType) -> pa.Array:
-    data = b"".join(parts)
-    return pa.Array.from_buffers(kind, len(data) // 8, [None, pa.py_buffer(data)])
+def _array(data: bytearray | array[int], kind: pa.DataType) -> pa.Array:
+    buffer = pa.py_buffer(data)
+    return pa.Array.from_buffers(kind, buffer.size // kind.byte_width, [None, buffer])
 
 
 def _table(row_type: type, rows: Iterable[tuple[object, ...]]) -> pa.Table:

@@ -44,6 +44,8 @@ class Reading:
 
     def _emit(self, run: Run, samples: Columns, fields: Iterable[Field]) -> None:
         source, loader, plan, _, _, batch = self.context
+        batch.add_cases(islice(reversed(run.cases.values()), len(run.cases) - self._cases_sent))
+        self._cases_sent = len(run.cases)
         if plan.after_line and min(samples.line) <= plan.after_line:
             self._straddles = True
             keep = [line > plan.after_line for line in samples.line]
@@ -54,15 +56,14 @@ class Reading:
             # The first samples go into the id because a file's path can change what its bytes mean.
             first = sha256(b"".join(samples)).hexdigest()
             self._content_id = content_id(source.sha256, loader.name, loader.version, self.ordinal, first)
-        new_cases = list(islice(reversed(run.cases.values()), len(run.cases) - self._cases_sent))
-        self._cases_sent = len(run.cases)
-        batch.add_samples(self.id, self._content_id, self._samples, samples, new_cases, fields)
+        batch.add_samples(self.id, self._content_id, self._samples, samples, fields)
         self._samples += len(samples.line)
 
     def finish(self) -> bool:
         """Send the last samples, and say whether anything is worth keeping."""
         run, after_line = self.run, self.context.plan.after_line
         run.flush()
+        run.cases.clear()  # They refer to the run, and so would wait for the garbage collector.
         if after_line:
             run.problems = [each for each in run.problems if (each.line or (after_line + self._samples)) > after_line]
         return bool(self._samples or run.problems or (run.joins and run.labels))

@@ -25,7 +25,7 @@ def add_batch(con: DuckDBPyConnection, tables: Tables) -> None:
     lent = dict(tables)
     for name in lent:
         con.register(f"batch_{name}", _Lent(lent, name))
-    units = _evaluate(con, "units_v1", "stored_fields", "FROM batch_fields")
+    units = _evaluate(con, "units_v1", stored_fields="FROM batch_fields")
     con.execute(f"CREATE OR REPLACE TEMP TABLE batch_units AS {units}")
     memory.limit(con)
     _run_step(con, "add_batch")
@@ -77,12 +77,18 @@ def arrange(con: DuckDBPyConnection, loaded_at: datetime, force: bool) -> None:
     """The part of `finish` that needs no samples: which readings stand, and what runs they make."""
     con.execute("SET VARIABLE loaded_at = ?", [loaded_at])
     con.execute("SET VARIABLE forced = ?", [force])
-    for step in ("merge_files", "find_executions", "build_runs"):
+    [(readings, text)] = con.execute(
+        """SELECT count(*), coalesce(sum(strlen(concat(labels, given_labels, name, handle, joins))), 0)
+           FROM (FROM stored_readings UNION ALL FROM new_readings)"""
+    ).fetchall()
+    memory.limit(con, readings=readings, text=text)
+    for step in ("add_series", "merge_files", "find_executions", "build_runs"):
         _run_step(con, step)
+    memory.lift(con)
 
 
 def _store_results(con: DuckDBPyConnection) -> None:
-    """Some runs at a time, because a median holds all of its values in memory."""
+    """Some runs at a time, and a large run some series at a time, because a median holds all its values in memory."""
     con.execute("DELETE FROM stored_results WHERE run_id IN (FROM changed_runs)")
     parts = con.execute(
         f"""SELECT min(run_id), max(run_id), sum(n), least(sum(n), count(*) * (SELECT count(*) FROM stored_series))
@@ -95,9 +101,13 @@ def _store_results(con: DuckDBPyConnection) -> None:
     changed = "FROM main.stored_run_readings SEMI JOIN changed_runs USING (run_id)"
     for first, last, samples, most_results in parts:
         readings = f"{changed} WHERE run_id BETWEEN {first} AND {last}"
-        results = _evaluate(con, "computed_results_v1", "stored_run_readings", readings)
-        memory.limit(con, samples=samples, results=most_results)
-        con.execute(f"INSERT INTO stored_results {results} ORDER BY run_id, series_id")
+        slices = memory.slices(samples, most_results)
+        for index in range(slices):
+            some = f"FROM main.stored_samples WHERE {slices} = 1 OR series_id % {slices} = {index}"
+            results = _evaluate(con, "computed_results_v1", stored_run_readings=readings, stored_samples=some)
+            # One series can hold all of the samples, but ids spread the results evenly.
+            memory.limit(con, samples=samples, results=most_results // slices)
+            con.execute(f"INSERT INTO stored_results {results} ORDER BY run_id, series_id")
     memory.lift(con)
 
 
@@ -105,9 +115,10 @@ def _run_step(con: DuckDBPyConnection, name: str) -> None:
     con.execute((files(__package__) / "steps" / f"{name}.sql").read_text("utf-8"))
 
 
-def _evaluate(con: DuckDBPyConnection, view: str, table: str, rows: str) -> str:
-    """A view's own SQL over some rows in place of one of its tables, so that stored rows have one definition."""
-    return f"WITH {table} AS ({rows}) FROM ({installed_sql(con, view)}\n)"
+def _evaluate(con: DuckDBPyConnection, view: str, **tables: str) -> str:
+    """A view's own SQL over some rows in place of its tables, so that stored rows have one definition."""
+    stand_ins = ", ".join(f"{table} AS NOT MATERIALIZED ({rows})" for table, rows in tables.items())
+    return f"WITH {stand_ins} FROM ({installed_sql(con, view)}\n)"
 
 
 def check_named_runs(con: DuckDBPyConnection) -> None:

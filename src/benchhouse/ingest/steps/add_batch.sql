@@ -20,8 +20,12 @@ ANTI JOIN suppliers USING (content_id)
 GROUP BY content_id;
 
 -- A series' id is its case's id combined with 53 bits from its metric and base unit.
+-- One field stands for all that say the same of a series, and differ in context or statistic.
 CREATE OR REPLACE TEMP TABLE metric_ids AS
-SELECT field_id, CAST(md5_number_lower(metric || chr(10) || coalesce(unit, '')) >> 11 AS BIGINT) AS metric_id
+SELECT
+    field_id,
+    CAST(md5_number_lower(metric || chr(10) || coalesce(unit, '')) >> 11 AS BIGINT) AS metric_id,
+    min(field_id) OVER (PARTITION BY metric, unit, better) AS typical_field_id
 FROM stored_fields
 SEMI JOIN batch_fields USING (field_id);
 
@@ -39,7 +43,7 @@ JOIN (SELECT * FROM batch_pieces SEMI JOIN suppliers USING (content_id, reading_
 JOIN metric_ids AS m USING (field_id);
 
 INSERT INTO new_pairs
-SELECT case_id, field_id, xor(case_id, metric_id)
+SELECT DISTINCT case_id, typical_field_id, xor(case_id, metric_id)
 FROM (SELECT DISTINCT case_id, field_id FROM batch_samples)
 JOIN metric_ids USING (field_id);
 RESET disabled_optimizers;

@@ -94,24 +94,3 @@ INSERT INTO stored_files BY NAME FROM merged_files;
 INSERT INTO stored_readings FROM new_readings;
 INSERT INTO stored_problems
 FROM new_problems WHERE reading_id IS NULL OR reading_id IN (SELECT reading_id FROM new_readings);
-
-CREATE OR REPLACE TEMP TABLE new_series AS
-SELECT p.series_id, c.benchmark, c.params, p.metric, p.unit, p.better, p.is_disputed
-FROM (
-    SELECT
-        series_id, case_id, any_value(metric) AS metric, any_value(unit) AS unit, min(better) AS better,
-        min(better) <> max(better) AS is_disputed
-    FROM new_pairs
-    JOIN stored_fields USING (field_id)
-    GROUP BY series_id, case_id
-) AS p
-JOIN (SELECT DISTINCT * FROM new_cases) AS c USING (case_id);
-
-CREATE OR REPLACE TEMP TABLE disputed_series AS
-SELECT series_id FROM new_series AS n LEFT JOIN stored_series AS s USING (series_id)
-WHERE n.is_disputed OR n.better <> s.better;
-
-UPDATE stored_series AS s SET better = n.better
-FROM new_series AS n
-WHERE n.series_id = s.series_id AND n.better IS NOT NULL AND n.better IS DISTINCT FROM s.better;
-INSERT INTO stored_series SELECT * EXCLUDE (is_disputed) FROM new_series ANTI JOIN stored_series USING (series_id);
