@@ -2,7 +2,5 @@
 SELECT c.*, r.run, r.machine
 FROM compare_rows AS c
 JOIN runs_v1 AS r USING (run_id)
-ORDER BY
-    list_position(['failed', 'regressed', 'removed', 'changed', 'improved', 'added', 'unchanged'], verdict),
-    r.sequence DESC, c.rowid
+ORDER BY verdict_order_v1(verdict), r.sequence DESC, c.rowid
 LIMIT 1000

@@ -12,9 +12,15 @@ SELECT *, CAST(NULL AS DOUBLE) AS noise_pct
 FROM comparison_side_v1((SELECT list(run_id) FROM members))
 JOIN members USING (run_id);
 
+-- A run with no baseline, such as one that crashed before any result, has only its failures, while they are news.
+INSERT INTO compare_inputs BY NAME
+SELECT *, run_id AS comparison, true AS is_new
+FROM run_failures_v1 AS f SEMI JOIN selected_runs USING (run_id) ANTI JOIN compare_pairs USING (run_id)
+WHERE NOT EXISTS (FROM stored_results AS r ANTI JOIN selected_results USING (run_id, series_id) WHERE r.run_id = f.run_id);
+
 UPDATE compare_inputs AS s SET noise_pct = n.noise_pct
-FROM machine_noise_v1 AS n
-WHERE n.series_id = s.series_id AND n.machine IS NOT DISTINCT FROM s.machine;
+FROM run_noise_v1 AS n
+WHERE n.run_id = s.comparison AND n.series_id = s.series_id;
 
 -- `latest` can select a few results of an older run. What else that run changed or lacked is no longer news.
 CREATE OR REPLACE TEMP TABLE compare_rows AS

@@ -2,4 +2,4 @@
 SELECT verdict, count(*) AS series
 FROM compare_rows
 GROUP BY verdict
-ORDER BY list_position(['failed', 'regressed', 'removed', 'changed', 'improved', 'added', 'unchanged'], verdict)
+ORDER BY verdict_order_v1(verdict)

@@ -35,6 +35,18 @@ _FAILED_RUNS = """
     ))
     QUALIFY rank() OVER (PARTITION BY benchmark, params, machine ORDER BY sequence DESC) = 1"""
 
+# As in run_baselines_v1, the way back keeps to a machine and a branch, and from a branch's start goes on in the trunk.
+_EARLIER_RESULTS = """
+    WITH measured AS (FROM stored_results JOIN stored_runs USING (run_id)),
+    heads AS (
+        SELECT series_id, machine, branch, min(sequence) AS since FROM measured GROUP BY series_id, machine, branch
+        QUALIFY max(sequence) = max(max(sequence)) OVER (PARTITION BY series_id, {machine})
+    )
+    SELECT unnest(max_by(run_id, sequence, {nth})[{nth}:]) AS run_id, m.series_id
+    FROM measured AS m JOIN heads AS h ON h.series_id = m.series_id AND h.machine IS NOT DISTINCT FROM m.machine
+    WHERE m.branch IS NOT DISTINCT FROM h.branch OR is_trunk_v1(m.branch) AND sequence < since
+    GROUP BY m.series_id, m.machine"""
+
 _LAST_VERSIONS = """
     SELECT r.run_id, r.path FROM stored_run_readings AS r JOIN stored_files AS f USING (file_id)
     QUALIFY f.loaded_at = max(f.loaded_at) OVER (PARTITION BY r.path)"""
@@ -51,13 +63,16 @@ class Selection(NamedTuple):
     """Selects `run_id, series_id`. For `latest` this can be only some of a run's results."""
 
 
-def select(con: DuckDBPyConnection, project: Project, selector: str, *, overwritten: bool = True) -> Selection:
+def select(
+    con: DuckDBPyConnection, project: Project, selector: str, *, overwritten: bool = True, each_machine: bool = False
+) -> Selection:
     """Resolve a selector. Apart from `latest` on an empty warehouse, one that matches nothing is an error.
 
-    Without `overwritten`, a path means only what it held when it was last loaded.
+    Without `overwritten`, a path means only what it held when it was last loaded. With `each_machine`, `latest`
+    has a result of a series for each machine.
     """
     if latest := _LATEST.fullmatch(selector):
-        return _latest(con, int(latest[1] or 0))
+        return _latest(con, int(latest[1] or 0), each_machine)
     for kind, runs in _meanings(project, selector, overwritten):
         if con.execute(f"{runs} LIMIT 1").fetchall():
             if kind == "commit":
@@ -90,7 +105,7 @@ def _advice(con: DuckDBPyConnection, selector: str) -> str:
     key, is_label, _ = selector.partition("=")
     if is_label and (values := column(f"SELECT DISTINCT {_label(key)} FROM stored_runs ORDER BY 1 LIMIT 10")):
         return f" The values of {key} include: {', '.join(values)}."
-    names = column("SELECT run FROM stored_runs WHERE is_named UNION SELECT name FROM stored_baselines")
+    names = column("SELECT run FROM stored_runs WHERE is_named UNION SELECT baseline FROM baselines_v1")
     return (
         f"{suggest(selector, names)} "
         "A selector is a run name, a baseline, label=value, a loaded path, a commit prefix, latest or latest~N."
@@ -99,20 +114,36 @@ def _advice(con: DuckDBPyConnection, selector: str) -> str:
 
 def select_on_each_machine(con: DuckDBPyConnection, project: Project, selector: str | None) -> Selection:
     """As `select`, for showing results: `latest`, the default, counts back on each machine, so that none is hidden."""
-    selector = selector or LATEST
-    latest = _LATEST.fullmatch(selector)
-    return _latest(con, int(latest[1] or 0), each_machine=True) if latest else select(con, project, selector)
+    return select(con, project, selector or LATEST, each_machine=True)
 
 
-def _latest(con: DuckDBPyConnection, back: int, *, each_machine: bool = False) -> Selection:
+def setting(key: str, label: str) -> str:
+    """SQL for what a key means in `--where` and `--by`: a param, else the `/key=value` in a name, else `label`."""
+    in_name = f"nullif(regexp_extract(benchmark, {name_part(key)}, 1), '')"
+    return f"coalesce({json_value('params', key)}, {in_name}, {label})"
+
+
+def name_part(key: str) -> str:
+    return f"'/' || regexp_escape({literal(key)}) || '=([^/]*)'"
+
+
+def run_label(key: str) -> str:
+    """SQL for a label of a row of `stored_runs`. The branch and the commit count as labels."""
+    return {"branch": "branch", "commit": "commit_sha"}.get(key) or json_value("labels", key)
+
+
+def _latest(con: DuckDBPyConnection, back: int, each_machine: bool) -> Selection:
     machine = "machine" if each_machine else "CAST(NULL AS VARCHAR)"
-    results = f"""SELECT unnest(max_by(run_id, sequence, {back + 1})[{back + 1}:]) AS run_id, series_id
-                  FROM stored_results JOIN stored_runs USING (run_id) GROUP BY series_id, {machine}"""
+    newest = f"""SELECT arg_max(run_id, sequence) AS run_id, series_id
+                 FROM stored_results JOIN stored_runs USING (run_id) GROUP BY series_id, {machine}"""
+    results = _EARLIER_RESULTS.format(machine=machine, nth=back + 1) if back else newest
     runs = f"SELECT DISTINCT run_id FROM ({results})"
     if not back:
         return Selection(LATEST, f"{runs} UNION ({_FAILED_RUNS.format(machine=machine)})", results)
     if back >= 999_999 or not con.execute(f"{runs} LIMIT 1").fetchall():
-        raise BenchError(f"{LATEST}~{back} matches nothing: no series has {back + 1} results.")
+        raise BenchError(
+            f"{LATEST}~{back} matches nothing: no series has {back + 1} results on one machine and branch."
+        )
     return Selection(LATEST, runs, results)
 
 
@@ -120,7 +151,7 @@ def _meanings(project: Project, selector: str, overwritten: bool) -> Iterator[tu
     """Each thing that a selector could be, in order of precedence."""
     text, runs = literal(selector), "SELECT run_id FROM stored_runs WHERE"
     yield "run", f"{runs} run = {text} AND run <> path"
-    yield "baseline", f"SELECT DISTINCT run_id FROM stored_baselines WHERE name = {text}"
+    yield "baseline", f"SELECT DISTINCT run_id FROM baselines_v1 WHERE baseline = {text}"
     key, is_label, value = selector.partition("=")
     if is_label:
         yield "label", f"{runs} {_label(key)} = {literal(value)}"

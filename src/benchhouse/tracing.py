@@ -1,10 +1,12 @@
 """From a result back to its samples, and from those to the lines that they were read from."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
@@ -14,12 +16,16 @@ from .inputs.discover import discover
 from .inputs.entry import Entry, is_archive
 from .inputs.source import Source
 from .project import Project, StrPath
-from .selectors import LATEST, select_on_each_machine
+from .selectors import LATEST, run_label, select_on_each_machine, setting
+from .storable import as_json, storable
 from .warehouse import access
-from .warehouse.connection import json_value
+from .warehouse.connection import literal
 from .warehouse.rules import Globs, as_list, like_pattern, matches_any
 
 _SHOWN_CHARACTERS = 200
+_HEADER_LINES = 20
+_SEPARATOR = re.compile(r"[,;\t|]")
+_NOT_A_NAME = re.compile(r"[:=]|^\W*\d[\d.]*\W*$")
 
 
 class Sample(NamedTuple):
@@ -33,7 +39,7 @@ class Sample(NamedTuple):
     path: str
     line: int | None
     source: str | None = None
-    """The start of that line, if the file is still as it was loaded."""
+    """The start of that line, with secrets masked, if the file is still as it was loaded."""
 
 
 @dataclass
@@ -74,7 +80,7 @@ def explain(
     *,
     run: str | None = None,
     metric: Globs = None,
-    params: Mapping[str, str] | None = None,
+    where: Mapping[str, str] | None = None,
     limit: int | None = None,
     db: StrPath | None = None,
 ) -> Explanation:
@@ -85,27 +91,29 @@ def explain(
     project, metrics = Project.find(db), as_list(metric)
     with access.read(project) as con:
         selection = select_on_each_machine(con, project, run)
-        _choose_cases(con, benchmark, params or {})
+        _choose_cases(con, benchmark)
+        _check_metrics(con, benchmark, metrics)
+        is_wanted = f"run_id IN ({selection.runs}) AND {_has_settings(where or {})}"
         con.execute(
             f"""CREATE TEMP TABLE chosen AS
-                SELECT s.* FROM samples_v1 AS s SEMI JOIN cases USING (benchmark, params)
-                WHERE {matches_any("metric", metrics)} AND run_id IN ({selection.runs}) AND (
+                SELECT t.* FROM samples_v1 AS t SEMI JOIN cases USING (benchmark, params)
+                WHERE {matches_any("metric", metrics)} AND {is_wanted} AND (
                     (run_id, series_id) IN ({selection.results})
                     OR series_id NOT IN (SELECT series_id FROM stored_results)
                 )"""
         )
         traces, versions = _traces(con, limit)
         problems = con.execute(
-            f"""SELECT path, line, severity, message FROM problems_v1 AS p
-                SEMI JOIN cases AS c ON c.benchmark = p.benchmark AND c.params IS NOT DISTINCT FROM p.params
-                WHERE run_id IN ({selection.runs}) ORDER BY path, position"""
+            f"""SELECT path, line, severity, message FROM problems_v1 AS t
+                SEMI JOIN cases AS c ON c.benchmark = t.benchmark AND c.params IS NOT DISTINCT FROM t.params
+                WHERE {is_wanted} ORDER BY path, position"""
         ).fetchall()
         if not traces and not problems:
-            raise BenchError(_nothing_found(con, benchmark, metrics[0] if metrics else None, run))
+            raise BenchError(_nothing_found(con, benchmark, where or {}, run or LATEST))
     return Explanation(traces, list(map(Failure._make, problems)), _add_source_lines(project, versions))
 
 
-def _choose_cases(con: DuckDBPyConnection, benchmark: str, params: Mapping[str, str]) -> None:
+def _choose_cases(con: DuckDBPyConnection, benchmark: str) -> None:
     """An exact name wins over a pattern, since names can hold `*` themselves."""
     known = "(SELECT benchmark, params FROM stored_series UNION SELECT benchmark, params FROM stored_problems)"
     is_exact = con.execute(f"FROM {known} WHERE benchmark = ? LIMIT 1", [benchmark]).fetchall()
@@ -115,19 +123,31 @@ def _choose_cases(con: DuckDBPyConnection, benchmark: str, params: Mapping[str, 
         names = [each for (each,) in con.execute("SELECT DISTINCT benchmark FROM stored_series").fetchall()]
         advice = suggest(benchmark, names) or " A pattern such as '*resnet*' matches part of a name."
         raise BenchError(f"No benchmark is named {benchmark!r}.{advice}")
+
+
+def _check_metrics(con: DuckDBPyConnection, benchmark: str, patterns: list[str]) -> None:
+    metrics = "SELECT DISTINCT metric FROM stored_series SEMI JOIN cases USING (benchmark, params)"
+    known = [name for (name,) in con.execute(f"{metrics} ORDER BY 1").fetchall()]
+    # A benchmark that only ever failed has none, and its problems are the answer.
+    for pattern in patterns if known else ():
+        if not con.execute(f"{metrics} WHERE {matches_any('metric', pattern)}").fetchall():
+            advice = f"{suggest(pattern, known)} It has: {', '.join(known)}."
+            raise BenchError(f"{benchmark} has no metric {pattern!r}.{advice}")
+
+
+def _has_settings(where: Mapping[str, str]) -> str:
+    """SQL for whether the sample or problem `t` has these params or labels."""
+    label = "(SELECT {} FROM stored_runs AS r WHERE r.run_id = t.run_id)".format
+    tests = [f"{setting(key, label(run_label(key)))} = {literal(str(value))}" for key, value in where.items()]
+    return " AND ".join(tests) or "true"
+
+
+def _nothing_found(con: DuckDBPyConnection, benchmark: str, where: Mapping[str, str], run: str) -> str:
+    if not where:
+        return f"{benchmark} has no samples in {run}."
     [(example,)] = con.execute("SELECT min(params) FROM cases").fetchall()
-    for key, value in params.items():
-        con.execute(f"DELETE FROM cases WHERE {json_value('params', key)} IS DISTINCT FROM ?", [str(value)])
-        if not con.execute("FROM cases LIMIT 1").fetchall():
-            raise BenchError(f"No series of {benchmark} has {key}={value}. One has the params {example}.")
-
-
-def _nothing_found(con: DuckDBPyConnection, benchmark: str, metric: str | None, run: str | None) -> str:
-    rows = con.execute("SELECT DISTINCT metric FROM stored_series SEMI JOIN cases USING (benchmark, params) ORDER BY 1")
-    metrics = [name for (name,) in rows.fetchall()]
-    if metric and metric not in metrics:
-        return f"{benchmark} has no metric {metric!r}.{suggest(metric, metrics)} It has: {', '.join(metrics)}."
-    return f"{benchmark} has no samples in {run or LATEST}."
+    wanted = " and ".join(f"{key}={value}" for key, value in where.items())
+    return f"No series of {benchmark} has {wanted} in {run}. One has the params {example}."
 
 
 class _Version(NamedTuple):
@@ -150,9 +170,7 @@ def _traces(con: DuckDBPyConnection, limit: int | None) -> tuple[list[Trace], _P
     traces = {(row[0], row[2]): Trace(*row) for row in results}
     samples = con.execute(
         """SELECT run_id, series_id, f.sha256, f.length, raw_value, raw_unit, c.value, kind, statistic,
-               coalesce(basis = if(kind = 'summary', 'reported_' || statistic, kind || 's')
-                   AND (kind = 'summary' OR statistic = 'value'), false) AS used,
-               c.path, line
+               coalesce(basis = sample_basis_v1(kind, statistic), false) AS used, c.path, line
            FROM chosen AS c
            JOIN stored_readings USING (reading_id) JOIN stored_files AS f USING (file_id)
            LEFT JOIN stored_results USING (run_id, series_id)
@@ -204,5 +222,17 @@ def _read_lines(entry: Entry, version: _Version, wanted: set[int | None]) -> dic
     source.prefix_length = version.length
     if version.sha256 not in (source.digest.sha256, source.digest.prefix_sha256):
         raise ReadError("it no longer starts with the bytes that were loaded, so its lines would mislead")
-    lines = source.lines() if source.is_text else ()
-    return {number: text.strip()[:_SHOWN_CHARACTERS] for number, text in lines if number in wanted}
+    lines = iter(source.lines() if source.is_text else ())
+    top = list(islice(lines, _HEADER_LINES))
+    if any(_heads_a_secret(text) for _, text in top):
+        return dict.fromkeys(wanted, "*** (the table has a column of secrets)")
+    return {
+        number: storable(text.strip())[:_SHOWN_CHARACTERS] for number, text in chain(top, lines) if number in wanted
+    }
+
+
+def _heads_a_secret(line: str) -> bool:
+    """Whether this is a header with a column that loading leaves out. Nothing in a row marks that cell as secret."""
+    cells = [cell.strip('" ') for cell in _SEPARATOR.split(line.strip())]
+    is_header = len(cells) > 1 and not any(map(_NOT_A_NAME.search, cells))
+    return is_header and any(as_json({cell: "x"}) == "{}" for cell in cells)

@@ -59,7 +59,7 @@ def test_exact_units_and_single_samples(samples):
     [mean] = compared.geomeans.to_pylist()
     assert f"{mean['base']:.1f} {mean['new']:.1f} {mean['change_pct']:+.2f}" == "100.5 103.0 +2.47"
     [row] = benchhouse.compare("before", by="note", within=samples / "smallSample.txt").rows.to_pylist()
-    assert (row["verdict"], row["basis"], row["p_value"], row["base_low"]) == ("unchanged", "threshold", None, None)
+    assert (row["verdict"], row["judged_by"], row["p_value"], row["base_low"]) == ("unchanged", "threshold", None, None)
 
 
 def test_along_a_part_of_the_name(samples):

@@ -54,7 +54,7 @@ def test_zeros(house, repeats):
         (-100, None, "improved"),
         (0, None, "unchanged"),
     ]
-    assert set(compared.rows["basis"].to_pylist()) == {"threshold" if repeats == 1 else "test"}
+    assert set(compared.rows["judged_by"].to_pylist()) == {"threshold" if repeats == 1 else "test"}
 
 
 def test_a_skipped_benchmark_leaves_the_geomean_alone(house):
@@ -136,5 +136,5 @@ def test_observations_get_no_p_value(house, shared):
            columns = { value = "time" }""",
     )
     compared = compare(house, *("\n".join(["time", *part, ""]) for part in (times[:half], times[half:])), "times")
-    [(change, *rest)] = columns(compared.rows, "change_pct", "p_value", "n_base", "basis")
+    [(change, *rest)] = columns(compared.rows, "change_pct", "p_value", "n_base", "judged_by")
     assert (round(abs(change), 1), *rest) == (13.8, None, 1, "threshold")

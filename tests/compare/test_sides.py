@@ -110,6 +110,11 @@ def test_machines_are_not_repeats_of_each_other(house, table):
 
     assert compared("v2") == [('{"machine":"fast"}', 1, 2), ('{"machine":"slow"}', 9, 8)]
     assert compared("v3") == [("{}", 1, 3)]
+    runs = "(SELECT list(run_id) FROM runs WHERE commit_sha = '{}')".format
+    for new in "v2", "v3":
+        assert house.rows(f"SELECT params, base, new FROM compare_runs({runs('v1')}, {runs(new)}, NULL)") == compared(
+            new
+        )
     assert compared("v2", ignore="machine") == [("{}", 5, 5)]
 
 
@@ -121,6 +126,9 @@ def test_ignoring_a_param_and_filtering(table, verdicts):
     assert verdicts(*sides, ignore="threads", benchmark="y*") == {"y": "unchanged"}
     with pytest.raises(benchhouse.BenchError, match="no series has benchmark z"):
         verdicts(*sides, benchmark="z")
+    for mistyped in {"benchmark": ["x", "nope"]}, {"metric": ["value", "nope"]}:
+        with pytest.raises(benchhouse.BenchError, match=r"no series has \w+ nope"):
+            verdicts(*sides, ignore="threads", **mistyped)
 
 
 def test_two_benchmarks_against_each_other(table, verdicts):

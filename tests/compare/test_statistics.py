@@ -69,6 +69,6 @@ def test_interval_covers_95_percent_at_every_size(house):
 def test_the_view_equals_the_macro(compared):
     _, _, macro, view = compared
     columns = macro[0].keys() & view[0].keys()
-    assert {"base", "new", "change_pct", "speedup", "p_value", "n_base", "n_new", "verdict", "basis"} <= columns
+    assert {"base", "new", "change_pct", "speedup", "p_value", "n_base", "n_new", "verdict", "judged_by"} <= columns
     for one, other in zip(macro, view, strict=True):
         assert {name: one[name] for name in columns} == pytest.approx({name: other[name] for name in columns})

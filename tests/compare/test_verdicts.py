@@ -42,10 +42,18 @@ def test_rules_in_bench_toml(house, table, verdicts, loaded):
 
 
 def test_series_without_a_direction_never_fail_the_gate(table):
-    compared = benchhouse.compare(
-        table("old.csv", {"a": 1, "b": 1}, rest=",widgets"), table("new.csv", {"a": 9}, rest=",widgets")
-    )
-    assert (compared.verdicts, compared.passed) == ({"changed": 1, "removed": 1}, True)
+    old = table("old.csv", {"a,widgets": 1, "b,widgets": 1, "c,s": 1}, rest="")
+    compared = benchhouse.compare(old, table("new.csv", {"a,widgets": 9, "c,s": 1}, rest=""))
+    assert (compared.verdicts, compared.passed) == ({"changed": 1, "removed": 1, "unchanged": 1}, True)
+
+
+def test_a_gate_that_could_never_fail_does_not_pass(house, table):
+    sides = table("old.csv", {"a": 100}, rest=",widgets"), table("new.csv", {"a": 900}, rest=",widgets")
+    gated = house.bench("compare", *sides, "--fail-on-regression")
+    assert (gated.returncode, house.bench("compare", *sides).returncode) == (3, 0)
+    assert "[[metrics]] better" in gated.stdout
+    assert "No regressions" not in gated.stdout
+    assert not benchhouse.compare(*sides).passed
 
 
 def test_history_says_what_is_noise(house, table):
@@ -57,10 +65,67 @@ def test_history_says_what_is_noise(house, table):
     table("22.csv", {"noisy": 112, "quiet": 112}, 22)
     expected = [("quiet", "noise", "regressed"), ("noisy", "noise", "unchanged")]
     rows = benchhouse.compare("latest", "22.csv").rows.to_pylist()
-    assert [(row["benchmark"], row["basis"], row["verdict"]) for row in rows] == expected
+    assert [(row["benchmark"], row["judged_by"], row["verdict"]) for row in rows] == expected
     house.load()
-    query = "SELECT benchmark, basis, verdict FROM baseline_changes WHERE run = '22.csv' ORDER BY 1 DESC"
+    query = "SELECT benchmark, judged_by, verdict FROM baseline_changes WHERE run = '22.csv' ORDER BY 1 DESC"
     assert house.rows(query) == expected
+
+
+def test_later_noise_leaves_a_past_verdict_alone(house, table):
+    rng = random.Random(4)
+    values = [rng.gauss(100, 0.5) for _ in range(10)] + [112] + [rng.gauss(112, 20) for _ in range(60)]
+    for day, value in enumerate(values):
+        table(f"{'early' if day <= 10 else 'late'}/{day}.csv", {"x": value}, day + 1)
+
+    def answers():
+        old, new = (house.value("SELECT run_id FROM runs WHERE run = ?", f"early/{day}.csv") for day in (9, 10))
+        rows = [
+            *house.dicts(f"FROM baseline_changes WHERE run_id = {new}"),
+            *house.dicts(f"FROM compare_runs([{old}], [{new}], NULL)"),
+            *benchhouse.compare("early/9.csv", "early/10.csv").rows.to_pylist(),
+            *csv.DictReader(io.StringIO(benchhouse.render("compare", "csv", run="early/10.csv"))),
+        ]
+        return [(row["verdict"], float(row["noise_pct"])) for row in rows]
+
+    house.load("early")
+    expected = [("regressed", pytest.approx(house.value("SELECT noise_pct FROM series_noise")))] * 4
+    assert answers() == expected
+    house.load("late")
+    assert answers() == expected
+    today = house.value("SELECT noise_pct FROM series_noise")
+    assert today > 10
+    [row] = benchhouse.compare("early/9.csv", table("pr.csv", {"x": 112})).rows.to_pylist()
+    assert (row["verdict"], row["noise_pct"]) == ("unchanged", pytest.approx(today))
+
+
+def test_a_new_branch_has_the_noise_of_the_longest(house, table):
+    for day, value in enumerate([100, 110, 95, 108, 92, 105, 100], 1):
+        table(f"main/{day}.csv", {"x": value}, day)
+    house.load("main", branch="main")
+    house.load(table("pr.csv", {"x": 112}, 9), branch="fix")
+    assert house.rows("SELECT judged_by, verdict FROM baseline_changes WHERE run = 'pr.csv'") == [
+        ("noise", "unchanged")
+    ]
+
+
+def test_every_failure_is_listed(house):
+    texts = [
+        "BenchmarkA 1 100 ns/op\nBenchmarkB 1 100 ns/op\n",
+        "BenchmarkA 1 100 ns/op\n--- FAIL: BenchmarkB\n--- FAIL: BenchmarkNew\n",
+        "goos: linux\ngoarch: amd64\n--- FAIL: BenchmarkA\nFAIL\n",
+    ]
+    for day, text in enumerate(texts, 1):
+        house.write(f"{day}.txt", text, mtime=1.7e9 + day)
+    house.load()
+    assert house.rows(
+        """SELECT run, benchmark, metric, verdict, baseline_source FROM baseline_changes
+           WHERE fails_gate ORDER BY ALL"""
+    ) == [
+        ("2.txt", "BenchmarkB", "time", "failed", "previous"),
+        ("2.txt", "BenchmarkNew", None, "failed", "previous"),
+        ("3.txt", "BenchmarkA", None, "failed", None),
+    ]
+    assert "1 failed" in benchhouse.render("compare", "text", run="3.txt")
 
 
 def baselines_of(house):
@@ -108,6 +173,17 @@ def test_a_pinned_baseline_comes_first(house, table):
     assert (benchhouse.baselines(), baselines_of(house)["d"]) == ([], "c")
 
 
+def test_a_pin_is_the_baseline_of_later_runs_only(house, table):
+    for day, name in enumerate("abcde", 1):
+        table(f"{name}.csv", {"x": day}, day)
+    house.load()
+    benchhouse.pin_baseline("v2", "d.csv")
+    assert baselines_of(house) == {"b": "a", "c": "b", "d": "c", "e": "d"}
+    benchhouse.pin_baseline("v1", "a.csv")
+    benchhouse.pin_baseline("v2", "d.csv")
+    assert baselines_of(house) == {"b": "a", "c": "a", "d": "a", "e": "d"}
+
+
 @pytest.mark.parametrize(
     ("name", "selector"), [("latest", "nightly"), ("a=b", "nightly"), ("nightly", "latest"), ("v", "?")]
 )
@@ -136,7 +212,7 @@ def test_the_command_the_sql_and_the_report_agree(house):
         house.bench("sql", f"FROM compare_runs([{old}], [{new}], NULL)", "--format", "csv").stdout,
         house.bench("sql", f"FROM baseline_changes WHERE run_id = {new}", "--format", "csv").stdout,
     ]
-    names = "benchmark params metric unit base new change_pct speedup p_value n_base n_new verdict basis".split()  # noqa: SIM905
+    names = "benchmark params metric unit base new change_pct speedup p_value n_base n_new verdict judged_by".split()  # noqa: SIM905
     first, *others = (
         sorted([row[name] for name in names] for row in csv.DictReader(io.StringIO(each))) for each in answers
     )

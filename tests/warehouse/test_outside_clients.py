@@ -28,6 +28,10 @@ COUNTS = ["1", "3", "8", "20", "NULL", "5", "50"]
 ARGUMENTS = {
     "better": ["'lower'", "'higher'", "NULL"],
     "failure": ["NULL", "NULL", "NULL", "'crashed'"],
+    "verdict": ["'regressed'", "'failed'", "'removed'", "'unchanged'", "NULL"],
+    "branch": ["'main'", "'topic'", "NULL"],
+    "kind": ["'repeat'", "'observation'", "'summary'"],
+    "statistic": ["'value'", "'mean'"],
     "is_new": ["true", "false"],
     "params": ["""'{"batch":"8","dtype":"fp16"}'""", "'{}'"],
     **dict.fromkeys(["text", "op", "dataset", "sweep"], TEXTS),

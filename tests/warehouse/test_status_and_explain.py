@@ -70,8 +70,25 @@ def test_explain_shows_a_line_only_from_the_file_that_was_loaded(loaded):
 def test_explain_picks_runs_and_params(loaded):
     loaded.load(loaded.write("b.csv.gz", gzip.compress(b"benchmark,value,unit,size\nprint,7,ms,\nprint,8,ms,big\n")))
     assert sorted(lines_of(loaded, "print")) == [(2, "print,7,ms,"), (3, "print,8,ms,big")]
-    assert lines_of(loaded, "print", params={"size": "big"}) == [(3, "print,8,ms,big")]
+    assert lines_of(loaded, "print", where={"size": "big"}) == [(3, "print,8,ms,big")]
     assert lines_of(loaded, "print", run="latest~1") == lines_of(loaded, "print", run="logs") == [(5, "print,10,ms")]
+
+
+def test_explain_picks_by_label_as_compare_does(house):
+    for value, gpu in enumerate(["a100", "h100"]):
+        house.load(house.write(f"{gpu}.csv", f"benchmark,value\nsort/n=8,{value}\n"), labels={"gpu": gpu}, branch=gpu)
+    for where in {"gpu": "h100"}, {"branch": "h100", "n": "8"}:
+        assert lines_of(house, "sort*", run=".", where=where) == [(2, "sort/n=8,1")]
+
+
+def test_explain_shows_no_secret_that_loading_hides(house):
+    house.write("a.csv", "benchmark,value\nserve --api-key sk-hidden,1\npassword_hash,2\n")
+    house.write("b.csv", "Nightly\nbenchmark;value;api_key\nask;1;sk-hidden\n")
+    house.load()
+    assert lines_of(house, "serve*") == [(2, "serve --api-key ***,1")]
+    shown = house.bench("explain", "*").stdout
+    assert "b.csv:3" in shown
+    assert "hidden" not in shown
 
 
 def test_explain_marks_the_summary_that_was_used(house):
@@ -87,7 +104,8 @@ def test_explain_marks_the_summary_that_was_used(house):
     [
         ("prase", {}, "Did you mean parse"),
         ("parse", {"metric": "nope"}, "no metric 'nope'"),
-        ("parse", {"params": {"a": "b"}}, "No series of parse has a=b"),
+        ("parse", {"metric": ["value", "nope"]}, "no metric 'nope'"),
+        ("parse", {"where": {"a": "b"}}, "No series of parse has a=b"),
     ],
 )
 def test_explain_says_what_did_not_match(loaded, name, options, message):

@@ -68,7 +68,7 @@ SELECT
     coalesce(n_new, 0) AS n_new,                       -- Repeats on the new side.
     comparison_verdict_v1(base, new, better, failure, p_value, noise_pct, threshold_pct)
         AS verdict,                                    -- regressed, improved, unchanged, changed, added, removed, failed.
-    comparison_basis_v1(base, new, p_value, noise_pct) AS basis,  -- test, noise or threshold.
+    judged_by_v1(base, new, p_value, noise_pct) AS judged_by,  -- test, noise or threshold.
     better,                                            -- lower, higher, or NULL if unknown or descriptive.
     speedup_v1(better, base, new) AS speedup,          -- Above 1 is better.
     before[median_rank_v1(n_base)] AS base_low,        -- Start of the 95% interval of base; NULL under 6 repeats.
@@ -78,14 +78,14 @@ SELECT
     greatest(base - base_low, base_high - base) / nullif(abs(base), 0) * 100 AS base_spread_pct,  -- Its wider half.
     greatest(new - new_low, new_high - new) / nullif(abs(new), 0) * 100 AS new_spread_pct,        -- The same for new.
     threshold_pct,                                     -- Smallest change that counted.
-    CASE WHEN basis = 'noise' THEN noise_pct END AS noise_pct,  -- The run-to-run noise, where it was the basis.
+    CASE WHEN judged_by = 'noise' THEN noise_pct END AS noise_pct,  -- The run-to-run noise, where that judged it.
     series_id,                                         -- The new side's series, else the base's.
     failure,                                           -- Why the benchmark failed.
-    verdict = 'failed' OR verdict IN ('regressed', 'removed') AND better IS NOT NULL AS fails_gate  -- Stops a merge.
+    fails_gate_v1(verdict, better) AS fails_gate       -- Whether it stops a merge.
 FROM tested
 FULL JOIN failures USING (comparison, benchmark, params)
 ORDER BY
     comparison,
-    list_position(['failed', 'regressed', 'removed', 'changed', 'improved', 'added', 'unchanged'], verdict),
+    verdict_order_v1(verdict),
     CASE WHEN verdict <> 'unchanged' THEN abs(new - base) / nullif(least(abs(base), abs(new)), 0) END DESC NULLS FIRST,
     benchmark, params, metric, unit

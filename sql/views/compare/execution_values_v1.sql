@@ -12,10 +12,7 @@ executions AS (
     JOIN joined_runs AS j ON j.run_id = r.run_id
     JOIN stored_fields AS f ON f.field_id = s.field_id
     JOIN stored_results AS t ON t.run_id = r.run_id AND t.series_id = s.series_id
-    WHERE t.basis <> 'repeats' AND t.basis = CASE
-        WHEN f.kind = 'summary' THEN 'reported_' || f.statistic
-        WHEN f.kind = 'observation' AND f.statistic = 'value' THEN 'observations'
-    END
+    WHERE t.basis <> 'repeats' AND t.basis = sample_basis_v1(f.kind, f.statistic)
     GROUP BY r.run_id, s.series_id, r.execution_id
     UNION ALL
     SELECT run_id, series_id, NULL, value

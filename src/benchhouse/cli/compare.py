@@ -30,7 +30,7 @@ def command(
     benchmark: Annotated[Patterns, typer.Option(metavar="PATTERN", help="Only these benchmarks. Repeatable.")] = None,
     metric: Metrics = None,
     where: Annotated[
-        Patterns, typer.Option("--where", "--param", metavar="KEY=VALUE", help="Only this param or label. Repeatable.")
+        Patterns, typer.Option("--where", metavar="KEY=VALUE", help="Only this param or label. Repeatable.")
     ] = None,
     ignore: Annotated[Patterns, typer.Option(metavar="PARAM", help="Pair series whatever this is. Repeatable.")] = None,
     by: Annotated[str | None, typer.Option(metavar="KEY", help="Compare along a param or label of one side.")] = None,
@@ -85,6 +85,6 @@ def command(
             sys.stdout.write(layout.as_markdown(con, outcome))
         else:
             sys.stdout.write(layout.as_text(con, outcome, wants_colour()))
-    if outcome.unread or (fail_on_regression and not outcome.passed):
+    if outcome.unread or (fail_on_regression and outcome.failing):
         raise typer.Exit(1)
-    raise typer.Exit(0 if outcome.matched else 3)
+    raise typer.Exit(0 if (outcome.directed if fail_on_regression else outcome.matched) else 3)

@@ -23,8 +23,8 @@ def command(
     benchmark: Annotated[str, typer.Argument(metavar="BENCHMARK", help="A name, or a pattern with * and ?.")],
     run: Run = None,
     metric: Metrics = None,
-    param: Annotated[
-        list[str] | None, typer.Option("--param", "--where", metavar="KEY=VALUE", help="Only this param. Repeatable.")
+    where: Annotated[
+        list[str] | None, typer.Option("--where", metavar="KEY=VALUE", help="Only this param or label. Repeatable.")
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Do not shorten a long table.")] = False,
     form: Format = RowFormat.TABLE,
@@ -34,18 +34,18 @@ def command(
 
     \b
     Examples:
-      bench explain resnet50 --metric latency --param device=GPU
+      bench explain resnet50 --metric latency --where device=GPU
       bench explain 'Parse*' --run 4f2a9c1 --format csv
     """
     from ..tracing import Sample, explain
 
     limit = _LISTED if form is RowFormat.TABLE and not everything else None
-    found = explain(benchmark, run=run, metric=metric, params=pairs("--param", param), limit=limit, db=db)
+    found = explain(benchmark, run=run, metric=metric, where=pairs("--where", where), limit=limit, db=db)
     if form is RowFormat.TABLE:
         for trace in found.results[:limit]:
             _print_trace(trace)
         if limit and len(found.results) > limit:
-            say(f"... and {len(found.results) - limit:,} more results: narrow with --metric or --param, or pass --all.")
+            say(f"... and {len(found.results) - limit:,} more results: narrow with --metric or --where, or pass --all.")
     else:
         rows = (
             [*(getattr(trace, column) for column in _RESULT_COLUMNS), trace.value, *sample]

@@ -21,13 +21,17 @@ from ..warehouse.connection import literal
 from ..warehouse.rules import as_list
 from . import latest, pairing
 from .pairing import NothingToCompare, listed
-from .sides import Side, Workbench
+from .sides import Side, SideRun, Workbench
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 _HARDWARE = re.compile(r"machine|(go)?(os|arch)|(\w+_)?([cg]pus?|cores)(_count)?")
-_FEWEST_REPEATS = 4
+_IS_STALE = """s.series_id = c.series_id AND verdict NOT IN ('removed', 'failed')
+    AND coalesce(s.machine = (c.params ->> 'machine'), true)"""
+# A series that `latest` holds from an earlier run counts as removed when it vanishes, and as nothing after that.
+_STALE_VERDICT = f"""coalesce(
+    (SELECT min(CASE WHEN vanished THEN 'removed' ELSE 'unchanged' END) FROM stale AS s WHERE {_IS_STALE}), verdict)"""
 
 
 @dataclass(frozen=True)
@@ -52,9 +56,11 @@ class Outcome:
     notes: list[str]
     """What a reader of the numbers should know, such as that the sides' hardware differs."""
     verdicts: dict[str, int]
-    """How many rows have each verdict."""
+    """How many rows have each verdict, worst first."""
     matched: int
     """Series that both sides measured."""
+    directed: int
+    """Those of them in which one direction is known to be better. With none, nothing could regress."""
     failing: int
     """Rows that fail the gate."""
 
@@ -66,7 +72,7 @@ class Outcome:
     @property
     def passed(self) -> bool:
         """Whether `--fail-on-regression` lets it through."""
-        return not self.failing and not self.unread
+        return bool(self.directed) and not self.failing and not self.unread
 
 
 @dataclass
@@ -115,19 +121,22 @@ def compared(project: Project, request: Request) -> Iterator[tuple[DuckDBPyConne
         base, new = _split(bench, request, request.by) if request.by else _two_sides(bench, request)
         notes = list(pairing.ignore(con, request.ignore)) if request.ignore else []
         notes += pairing.align_sources(con, project, base, new)
-        machines = {run.labels.get("machine") for run in base.runs + new.runs}
-        if len(machines) > 1 and "machine" not in request.ignore:
+        if _machines(base, new) > 1 and "machine" not in request.ignore:
             notes += pairing.separate_machines(con)
         if bench.stored:
-            _add_noise(con)
-        _judge(con, request)
+            _add_noise(con, [] if bench.has_read_files else base.runs + new.runs)
+        _judge(con, request, latest.is_newest(new))
         if latest.is_newest(new):
-            notes += _mark_stale(con, request.allow_removed)
-        verdicts = dict(con.execute("SELECT verdict, count(*) FROM compared GROUP BY verdict").fetchall())
-        [(matched, failing)] = con.execute("SELECT count(basis), count(*) FILTER (fails_gate) FROM compared").fetchall()
+            notes += _stale_note(con)
+        counts = con.execute("SELECT verdict, count(*) FROM compared GROUP BY 1 ORDER BY verdict_order_v1(verdict)")
+        verdicts = dict(counts.fetchall())
+        [(matched, directed, failing)] = con.execute(
+            """SELECT count(judged_by), count(judged_by) FILTER (better IS NOT NULL), count(*) FILTER (fails_gate)
+               FROM compared"""
+        ).fetchall()
         if not matched and "failed" not in verdicts:
             raise NothingToCompare(pairing.why_unmatched(con))
-        yield con, Outcome(base, new, [*_about(base, new, request.by), *notes], verdicts, matched, failing)
+        yield con, Outcome(base, new, [*_about(base, new, request.by), *notes], verdicts, matched, directed, failing)
 
 
 def _two_sides(bench: Workbench, request: Request) -> tuple[Side, Side]:
@@ -135,6 +144,8 @@ def _two_sides(bench: Workbench, request: Request) -> tuple[Side, Side]:
         raise BenchError("Give two sides, BASE and NEW, or compare along a param or label with --by KEY --base VALUE.")
     base, new = bench.add(request.base, request.new)
     if LATEST in (base.kind, new.kind):
+        if _machines(base, new) > 1 and "machine" not in request.where:
+            latest.choose_machines(bench, base, new)
         latest.settle(bench.con, base, new)
     pairing.keep_only(bench.con, base.runs + new.runs, request.benchmarks, request.metrics, request.where)
     return base, new
@@ -151,18 +162,18 @@ def _split(bench: Workbench, request: Request, key: str) -> tuple[Side, Side]:
     return pairing.split(bench.con, source, key, request.base, request.new)
 
 
-def _add_noise(con: DuckDBPyConnection) -> None:
+def _add_noise(con: DuckDBPyConnection, runs: list[SideRun]) -> None:
     """Noise takes a pass over all history, so it is left out where every series has enough repeats for a test."""
-    if con.execute(f"FROM sides WHERE len(repeats) < {_FEWEST_REPEATS} LIMIT 1").fetchall():
+    if con.execute("FROM sides WHERE NOT is_testable_v1(len(repeats)) LIMIT 1").fetchall():
         con.execute(
-            """UPDATE sides AS s SET noise_pct = n.noise_pct FROM machine_noise_v1 AS n
-               WHERE NOT s.is_new AND n.series_id = s.series_id AND n.machine IS NOT DISTINCT FROM s.machine"""
+            f"""UPDATE sides AS s SET noise_pct = n.noise_pct
+                FROM machine_noise_v1({[run.run_id for run in runs]}) AS n
+                WHERE NOT s.is_new AND n.series_id = s.series_id AND n.machine IS NOT DISTINCT FROM s.machine"""
         )
 
 
-def _judge(con: DuckDBPyConnection, request: Request) -> None:
+def _judge(con: DuckDBPyConnection, request: Request, has_stale: bool) -> None:
     threshold = "NULL" if request.threshold is None else f"CAST('{float(request.threshold)}' AS DOUBLE)"
-    gate = "fails_gate AND verdict <> 'removed'" if request.allow_removed else "fails_gate"
     geomeans = "FROM compare_geomeans_v1('compared')"
     if request.by:
         values = con.execute("SELECT DISTINCT comparison FROM sides ORDER BY 1").fetchall()
@@ -173,23 +184,23 @@ def _judge(con: DuckDBPyConnection, request: Request) -> None:
         )
     con.execute(
         f"""CREATE TEMP TABLE compared AS
-            SELECT * {"" if request.by else "EXCLUDE (comparison)"} REPLACE ({gate} AS fails_gate)
-            FROM compare_sides_v1('sides', {threshold});
+            SELECT * {"" if request.by else "EXCLUDE (comparison)"} FROM compare_sides_v1('sides', {threshold});
             CREATE TEMP VIEW geomeans AS {geomeans}"""
     )
+    if has_stale or request.allow_removed:
+        verdict = _STALE_VERDICT if has_stale else "verdict"
+        allowed = f"{request.allow_removed} AND {verdict} = 'removed'"
+        con.execute(f"UPDATE compared AS c SET fails_gate = fails_gate_v1({verdict}, better) AND NOT ({allowed})")
 
 
-def _mark_stale(con: DuckDBPyConnection, allow_removed: bool) -> Iterator[str]:
-    """A series that `latest` holds from an earlier run fails the gate when it vanishes, and never after that."""
-    stale = con.execute(
-        """UPDATE compared AS c SET fails_gate = coalesce(vanished, false) AND better IS NOT NULL AND NOT $allowed
-           FROM stale AS s
-           WHERE s.series_id = c.series_id AND verdict NOT IN ('removed', 'failed')
-           RETURNING benchmark""",
-        {"allowed": allow_removed},
-    )
-    if names := sorted({name for (name,) in stale.fetchall()}):
+def _stale_note(con: DuckDBPyConnection) -> Iterator[str]:
+    stale = con.execute(f"SELECT DISTINCT benchmark FROM compared AS c SEMI JOIN stale AS s ON {_IS_STALE} ORDER BY 1")
+    if names := [name for (name,) in stale.fetchall()]:
         yield f"Newer runs no longer measure {listed(names)}; the rows are from the last runs that did."
+
+
+def _machines(base: Side, new: Side) -> int:
+    return len({run.labels.get("machine") for run in base.runs + new.runs})
 
 
 def _about(base: Side, new: Side, by: str | None) -> Iterator[str]:

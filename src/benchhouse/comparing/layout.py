@@ -4,26 +4,23 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
-from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from ..rendering import tables
 from ..rendering.escape import for_markdown, for_terminal
 from ..rendering.numbers import change, counted, digits, p_value, scaled, short_commit, times
+from ..rendering.tables import Record
 from .comparison import Outcome
 from .pairing import listed
 from .sides import Side
-
-Record = dict[str, Any]
 
 # GitHub refuses a comment above 65,536 characters. The rest is left for what a workflow adds.
 COMMENT_BYTES = 60_000
 _MOST_ROWS = 1000
 _NAME_LENGTH = 300
-_VERDICTS = ("failed", "regressed", "removed", "changed", "improved", "added", "unchanged")
 # With --by, rows come one comparison after another.
-_WORST_FIRST = f"FROM compared ORDER BY list_position({list(_VERDICTS)}, verdict), rowid"
+_WORST_FIRST = "FROM compared ORDER BY verdict_order_v1(verdict), rowid"
 _COLOURS = {"failed": "1;31", "regressed": "31", "removed": "33", "changed": "36", "improved": "32"}
 _HEADERS = ("Benchmark", "Metric", "Base", "New", "Change", "Speedup", "n", "Basis", "Verdict")
 _RIGHT = (False, False, True, True, True, True, True, False, False)
@@ -44,7 +41,7 @@ def as_text(con: DuckDBPyConnection, outcome: Outcome, colour: bool) -> str:
         "\n".join([header, rule, *lines]),
         _geomeans(con, markdown=False),
         "\n".join(map(for_terminal, _footnotes(con, outcome))),
-        _painted(headline(outcome), ("1;32" if outcome.passed else "1;31") if colour else None),
+        _painted(headline(outcome), _mark(outcome)[1] if colour else None),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
 
@@ -53,7 +50,7 @@ def as_markdown(con: DuckDBPyConnection, outcome: Outcome) -> str:
     """The verdict first, unchanged rows folded, and as many rows as a comment has room for."""
     common = _common_params(con)
     facts = [*_sides(outcome, common), *_footnotes(con, outcome)]
-    top = f"### {'✅' if outcome.passed else '❌'} {headline(outcome)}"
+    top = f"### {_mark(outcome)[0]} {headline(outcome)}"
     bottom = "\n".join(f"- {for_markdown(_short(fact))}" for fact in facts)
     geomeans = _geomeans(con, markdown=True)
     rows = _records(con, f"{_WORST_FIRST} LIMIT {_MOST_ROWS}")
@@ -77,11 +74,13 @@ def as_markdown(con: DuckDBPyConnection, outcome: Outcome) -> str:
 
 
 def headline(outcome: Outcome) -> str:
-    counts = ", ".join(f"{outcome.verdicts[each]:,} {each}" for each in _VERDICTS if each in outcome.verdicts)
+    counts = ", ".join(f"{count:,} {verdict}" for verdict, count in outcome.verdicts.items())
     if outcome.unread:
         return f"Some results could not be read: {counts}"
     if outcome.passed:
         return f"No {'new ' if 'regressed' in outcome.verdicts else ''}regressions: {counts}"
+    if not outcome.failing:
+        return f"Neither direction is known to be better: {counts}"
     if "regressed" in outcome.verdicts:
         return f"Performance regressed: {counts}"
     return f"Benchmarks {'failed' if 'failed' in outcome.verdicts else 'vanished'}: {counts}"
@@ -94,9 +93,15 @@ def context(outcome: Outcome) -> Iterator[str]:
     yield headline(outcome)
 
 
+def _mark(outcome: Outcome) -> tuple[str, str]:
+    """The headline's sign and colour."""
+    if outcome.passed:
+        return "✅", "1;32"
+    return ("❌", "1;31") if outcome.failing or outcome.unread else ("⚠️", "1;33")
+
+
 def _records(con: DuckDBPyConnection, query: str) -> list[Record]:
-    columns, rows = tables.fetch(con.execute(query))
-    records = [dict(zip(columns, row, strict=True)) for row in rows]
+    records = tables.as_records(*tables.fetch(con.execute(query)))
     is_one_comparison = len({each.get("comparison") for each in records}) == 1
     return [each | {"comparison": None} for each in records] if is_one_comparison else records
 
@@ -138,6 +143,8 @@ def _described(side: Side) -> str:
 
 def _warnings(outcome: Outcome) -> Iterator[str]:
     yield from outcome.notes
+    if outcome.matched and not outcome.directed:
+        yield 'No series can regress until bench.toml gives it a direction: [[metrics]] better = "lower" or "higher".'
     for each in outcome.unread[:5]:
         yield f"Not read: {each.path}{f':{each.line}' if each.line else ''}: {each.message}"
     if len(outcome.unread) > 5:
@@ -146,8 +153,8 @@ def _warnings(outcome: Outcome) -> Iterator[str]:
 
 def _footnotes(con: DuckDBPyConnection, outcome: Outcome) -> Iterator[str]:
     [(thresholds, bases, has_intervals)] = con.execute(
-        """SELECT list(DISTINCT threshold_pct), list(DISTINCT basis), count(base_low) + count(new_low) > 0
-           FROM compared WHERE basis IS NOT NULL"""
+        """SELECT list(DISTINCT threshold_pct), list(DISTINCT judged_by), count(base_low) + count(new_low) > 0
+           FROM compared WHERE judged_by IS NOT NULL"""
     ).fetchall()
     if thresholds:
         reach = f"A change counts from {listed([f'{each:g}%' for each in sorted(thresholds)])}"
@@ -166,7 +173,7 @@ def _footnotes(con: DuckDBPyConnection, outcome: Outcome) -> Iterator[str]:
 
 def _cells(row: Record, common: dict[str, str], shorten: Callable[[str], str] = str) -> list[str]:
     own = (f"{key}={value}" for key, value in _params(row["params"]).items() if key not in common)
-    basis = p_value(row["p_value"]) or row["basis"] or ""
+    basis = p_value(row["p_value"]) or row["judged_by"] or ""
     if basis == "noise":
         basis = f"noise {digits(row['noise_pct'], 2)}%"
     return [
@@ -174,7 +181,7 @@ def _cells(row: Record, common: dict[str, str], shorten: Callable[[str], str] = 
         shorten(row["metric"] or ""),
         _value(row["base"], row["unit"], row["base_spread_pct"]),
         _value(row["new"], row["unit"], row["new_spread_pct"]),
-        "from 0" if row["basis"] and row["change_pct"] is None else change(row["change_pct"]),
+        "from 0" if row["judged_by"] and row["change_pct"] is None else change(row["change_pct"]),
         times(row["speedup"]),
         f"{row['n_base']}+{row['n_new']}",
         basis,

@@ -10,6 +10,7 @@ from ..errors import BenchError, suggest
 from ..inputs.discover import resolved
 from ..inputs.subjects import lasting_part
 from ..project import Project
+from ..selectors import name_part, setting
 from ..warehouse.connection import json_value, literal
 from ..warehouse.rules import matches_any
 from .sides import Side, SideRun
@@ -31,23 +32,25 @@ def keep_only(
     where: Mapping[str, str],
 ) -> None:
     """Apply the filters. A failure has no metric, and that of a whole execution concerns every benchmark."""
-    conditions = {
-        f"{column} {' or '.join(globs)}": matches_any(column, globs)
+    filters = [
+        {f"{column} {glob}": matches_any(column, glob) for glob in globs}
         for column, globs in (("benchmark", benchmarks), ("metric", metrics))
         if globs
-    }
+    ]
     for key, value in where.items():
-        conditions[f"{key}={value}"] = f"coalesce({_setting(runs, key)} = {literal(value)}, false)"
-    for wanted, condition in conditions.items():
-        con.execute(f"DELETE FROM sides WHERE params IS NOT NULL AND NOT ({condition})")
-        if not con.execute("FROM sides WHERE failure IS NULL LIMIT 1").fetchall():
-            raise NothingToCompare(f"Nothing to compare: no series has {wanted}. A pattern may hold * and ?.")
+        filters.append({f"{key}={value}": f"coalesce({_setting(runs, key)} = {literal(value)}, false)"})
+    for alternatives in filters:
+        # Each must match, or a mistyped one among several would leave its series out of the gate.
+        for wanted, condition in alternatives.items():
+            if not con.execute(f"FROM sides WHERE params IS NOT NULL AND {condition} LIMIT 1").fetchall():
+                raise NothingToCompare(f"Nothing to compare: no series has {wanted}. A pattern may hold * and ?.")
+        con.execute(f"DELETE FROM sides WHERE params IS NOT NULL AND NOT ({' OR '.join(alternatives.values())})")
 
 
 def split(con: DuckDBPyConnection, source: Side, key: str, base: str | None, new: str | None) -> tuple[Side, Side]:
     """Turn one side into a comparison of each value of a param or label with its base value."""
-    setting = _setting(source.runs, key)
-    values = _column(con, f"SELECT DISTINCT {setting} FROM sides ORDER BY 1")
+    value_sql = _setting(source.runs, key)
+    values = _column(con, f"SELECT DISTINCT {value_sql} FROM sides ORDER BY 1")
     if not values:
         known = sorted({*_param_names(con), *(label for run in source.runs for label in run.labels)})
         raise NothingToCompare(
@@ -64,9 +67,9 @@ def split(con: DuckDBPyConnection, source: Side, key: str, base: str | None, new
         raise NothingToCompare(f"Nothing to compare: {key} is {base!r} on both sides.")
     con.execute(
         f"""CREATE OR REPLACE TEMP TABLE sides AS
-            SELECT s.* REPLACE (other AS comparison, {setting} IS DISTINCT FROM $base AS is_new)
+            SELECT s.* REPLACE (other AS comparison, {value_sql} IS DISTINCT FROM $base AS is_new)
             FROM sides AS s, (SELECT unnest($others) AS other)
-            WHERE {setting} IN ($base, other) OR {setting} IS NULL AND params IS NULL""",
+            WHERE {value_sql} IN ($base, other) OR {value_sql} IS NULL AND params IS NULL""",
         {"base": base, "others": others},
     )
     _drop_params(con, [key])
@@ -99,21 +102,14 @@ def ignore(con: DuckDBPyConnection, keys: Sequence[str]) -> Iterable[str]:
 
 def separate_machines(con: DuckDBPyConnection) -> Iterable[str]:
     """Runs on different machines are not repeats. Where both sides have a machine, each is compared with itself."""
-    machines = "SELECT machine FROM sides WHERE machine IS NOT NULL AND is_new = {}".format
-    shared = f"{machines(False)} INTERSECT {machines(True)}"
-    if not con.execute(shared).fetchall():
-        return
-    mixed = """(benchmark, params) IN (
-        SELECT benchmark, params FROM sides GROUP BY comparison, is_new, benchmark, params
-        HAVING min(machine) <> max(machine))"""
-    dropped = _column(
-        con, f"DELETE FROM sides WHERE NOT is_new AND machine NOT IN ({shared}) AND {mixed} RETURNING machine"
-    )
-    if dropped:
-        yield f"The base's results on {listed(sorted(set(dropped)))} were left out: the new side has none there."
-    if con.execute(
-        f"UPDATE sides SET params = json_merge_patch(params, json_object('machine', machine)) WHERE {mixed}"
-    ).fetchall() != [(0,)]:
+    machines = "SELECT DISTINCT machine FROM sides WHERE NOT is_new"
+    before = set(_column(con, machines))
+    named = """SELECT count(*) FROM sides WHERE contains(params, '"machine":')"""
+    named_before = con.execute(named).fetchall()
+    con.execute("CREATE OR REPLACE TEMP TABLE sides AS FROM machines_apart_v1('sides')")
+    if dropped := sorted(before - set(_column(con, machines))):
+        yield f"The base's results on {listed(dropped)} were left out: the new side has none there."
+    if con.execute(named).fetchall() > named_before:
         yield "Each machine is compared with itself. --ignore machine takes them as repeats."
 
 
@@ -208,15 +204,8 @@ def listed(values: Sequence[str], most: int = 5) -> str:
 
 
 def _setting(runs: list[SideRun], key: str) -> str:
-    """SQL for a row's param of this name, else the `/key=value` in its benchmark's name, else its run's label."""
     labelled = {run.run_id: run.labels[key] for run in runs if key in run.labels}
-    label = f"({literal(json.dumps(labelled))} ->> ('/' || run_id))"
-    in_name = f"nullif(regexp_extract(benchmark, {_name_part(key)}, 1), '')"
-    return f"coalesce({json_value('params', key)}, {in_name}, {label})"
-
-
-def _name_part(key: str) -> str:
-    return f"'/' || regexp_escape({literal(key)}) || '=([^/]*)'"
+    return setting(key, f"({literal(json.dumps(labelled))} ->> ('/' || run_id))")
 
 
 def _drop_params(con: DuckDBPyConnection, keys: Sequence[str]) -> None:
@@ -224,7 +213,7 @@ def _drop_params(con: DuckDBPyConnection, keys: Sequence[str]) -> None:
         con.execute(
             f"""UPDATE sides SET
                     params = json_merge_patch(params, {literal(json.dumps({key: None}))}),
-                    benchmark = regexp_replace(benchmark, {_name_part(key)}, '')"""
+                    benchmark = regexp_replace(benchmark, {name_part(key)}, '')"""
         )
 
 

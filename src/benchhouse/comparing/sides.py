@@ -68,6 +68,7 @@ class Workbench:
         self.con = self.stored or self._scratch()
         self._idle = [] if self.stored else [self.con]  # It has nothing to do until the first side is read.
         self._has_sides = False
+        self.has_read_files = False
 
     def add(self, *givens: str) -> list[Side]:
         """Take one side, which is the new one, or the base and the new side. Files are read side by side."""
@@ -83,7 +84,7 @@ class Workbench:
         selection = None
         if self.stored:
             with suppress(*[BenchError] * is_on_disk):
-                selection = select(self.stored, self.project, given, overwritten=False)
+                selection = select(self.stored, self.project, given, overwritten=False, each_machine=True)
         if selection and (not is_on_disk or selection.kind in ("latest", "run", "baseline")):
             return partial(self.add_stored, given, selection)
         kind = "folder" if os.path.isdir(given) else "file"
@@ -107,6 +108,12 @@ class Workbench:
             )
         return side
 
+    def leave_out(self, side: Side, run_ids: set[int]) -> None:
+        """Stop counting these stored runs, and their damage, as part of a side."""
+        kept = [run.run_id for run in side.runs if run.run_id not in run_ids]
+        side.runs = []
+        _rows(self.con, side, f"SELECT unnest(CAST({kept} AS BIGINT[]))")
+
     def _read(self, con: DuckDBPyConnection, side: Side, entries: list[Entry]) -> pa.Table:
         from ..ingest.given import Given
         from ..ingest.loading import ingest
@@ -127,6 +134,7 @@ class Workbench:
         self.con.register("file_rows", reading.result())
         self._insert("FROM file_rows", is_new)
         self.con.unregister("file_rows")
+        self.has_read_files = True
         return side
 
     def _loaded_runs(self, entries: list[Entry]) -> str | None:
