@@ -63,8 +63,11 @@ def fill(house):
     for day, (commit, cases) in enumerate(sides.items(), 100):
         rows = "".join(repeats(name, commit * 8, day, values) for name, values in cases.items())
         house.load(house.write(f"{commit}.csv", "benchmark,value,unit,time,commit\n" + rows), branch="topic")
+    short = repeats("edge", "a" * 7, 99, [2])
+    house.load(house.write("short.csv", "benchmark,value,unit,time,commit\n" + short), branch="topic")
     benchhouse.pin_baseline("release", "a.csv", db=house.db)
     benchhouse.acknowledge("step", reason="expected", db=house.db)
+    benchhouse.acknowledge("climb", reason="slow", db=house.db)
     benchhouse.mute("mut*", until="2999-01-01", reason="noisy", db=house.db)
 
 

@@ -1,5 +1,6 @@
 -- The history views are read once here, because each scans every result.
 -- A temporary table hides the view of its name, also from other views. So the steps that several share run once.
+CREATE TEMP TABLE IF NOT EXISTS timeline_v1 AS FROM timeline_v1;
 CREATE TEMP TABLE IF NOT EXISTS history_points_v1 AS FROM history_points_v1;
 CREATE TEMP TABLE IF NOT EXISTS history_smoothed_v1 AS FROM history_smoothed_v1;
 CREATE TEMP TABLE IF NOT EXISTS level_steps_v1 AS FROM level_steps_v1;
@@ -19,16 +20,16 @@ FROM history_values
 GROUP BY series_id, track;
 
 CREATE OR REPLACE TEMP TABLE history_steps AS
-SELECT c.*, t.track, c.verdict = 'regressed' AND c.status = 'open' AND NOT c.reverted AS is_open_regression
+SELECT c.*, t.track
 FROM change_points_v1 AS c
 JOIN history_tracks AS t ON t.branch IS NOT DISTINCT FROM c.branch AND t.machine IS NOT DISTINCT FROM c.machine
 WHERE series_id IN (FROM history_series);
 
 CREATE OR REPLACE TEMP TABLE history_drifts AS
-SELECT d.*, t.track, NOT d.muted AND d.last_point = e.points AS is_open
+SELECT d.*, t.track, d.status = 'open' AND d.is_ongoing AS is_open
 FROM drift_v1 AS d
 JOIN history_tracks AS t ON t.branch IS NOT DISTINCT FROM d.branch AND t.machine IS NOT DISTINCT FROM d.machine
-JOIN history_ends AS e USING (series_id, track);
+WHERE series_id IN (FROM history_series);
 
 CREATE OR REPLACE TEMP TABLE history_stale AS
 SELECT s.*, t.track
@@ -40,12 +41,12 @@ WHERE series_id IN (FROM history_series);
 CREATE OR REPLACE TEMP TABLE history_list AS
 WITH findings AS (
     SELECT series_id, track, 'step' AS finding, verdict, change_pct, started_at AS found_at,
-        status = 'open' AND NOT reverted AS is_open
+        status = 'open' AND NOT is_reverted AS is_open
     FROM history_steps
     UNION ALL
-    SELECT series_id, track, 'drift', verdict, drift_pct, started_at, is_open FROM history_drifts
+    SELECT series_id, track, 'drift', verdict, change_pct, started_at, is_open FROM history_drifts
     UNION ALL
-    SELECT series_id, track, 'stale', NULL, NULL, last_seen_at, NOT muted FROM history_stale
+    SELECT series_id, track, 'stale', NULL, NULL, last_seen_at, NOT is_muted FROM history_stale
 ),
 pressing AS (
     SELECT *, CASE

@@ -189,6 +189,8 @@ CREATE TABLE stored_acknowledgements (
     commit_sha VARCHAR,
     ordered_at TIMESTAMP NOT NULL,
     ties_before BIGINT NOT NULL,   -- Earlier positions with the same ordered_at, as in a file with no times.
+    span BIGINT NOT NULL,          -- 0 for a step. A drift is noted at its end, and began so many positions back.
+    after DOUBLE NOT NULL,         -- The new level, in the base unit.
     shift DOUBLE NOT NULL,         -- The new level less the old, in the base unit.
     reason VARCHAR NOT NULL,
     decided_at TIMESTAMP NOT NULL

@@ -91,8 +91,11 @@ def test_sizes_and_signs(found):
 
 
 def test_a_young_level_is_provisional_and_an_undone_one_reverted(found):
-    assert [found[name][0]["provisional"] for name in ("three runs on a new level", "one step")] == [True, False]
-    assert [(row["provisional"], row["reverted"]) for row in found["up and back"]] == [(False, True), (False, False)]
+    assert [found[name][0]["is_provisional"] for name in ("three runs on a new level", "one step")] == [True, False]
+    assert [(row["is_provisional"], row["is_reverted"]) for row in found["up and back"]] == [
+        (False, True),
+        (False, False),
+    ]
 
 
 def test_a_change_names_the_commits_on_both_sides(found):

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import random
 
 import pytest
 
@@ -88,10 +89,12 @@ def test_the_gate_fails_until_every_regression_is_decided(changed):
     assert "2 changes" in changed.bench("ack", "--at", sha(10)[:7], "--reason", "bounds checks").stderr
     assert gate() == 1
     changed.bench("ack", "parse/s*", "--until", "2w", "--reason", "flaky")
+    assert gate() == 1
+    assert "1 change" in changed.bench("ack", "creep", "--reason", "more test data").stderr
     assert gate() == 0
     assert listed(changed) == []
     assert "acknowledged: bounds checks" in changed.bench("changes", "--all").stdout
-    mute = json.loads(changed.bench("ack", "--list", "--format", "json").stdout)[-1]
+    mute = json.loads(changed.bench("ack", "--list", "--format", "json").stdout)[-2]
     changed.bench("ack", "--undo", mute["decision_id"])
     assert gate() == 1
 
@@ -107,7 +110,7 @@ def test_the_gate_passes_a_reverted_regression_but_not_an_empty_history(house):
 def test_a_mute_ends(changed):
     benchhouse.mute("*", until="1d", reason="new runners", db=changed.db)
     assert {status for _, status in statuses(changed)} == {"muted"}
-    assert changed.rows("SELECT muted FROM drift UNION SELECT muted FROM stale_series") == [(True,)]
+    assert changed.rows("SELECT status = 'muted' FROM drift UNION SELECT is_muted FROM stale_series") == [(True,)]
     with access.write(Project.find(changed.db)) as draft:
         draft.con.execute("UPDATE stored_mutes SET expires_at = expires_at - INTERVAL '24 hours 1 second'")
     assert {status for _, status in statuses(changed)} == {"open"}
@@ -173,3 +176,72 @@ def test_an_edit_of_bench_toml_holds_before_the_next_load(house):
     assert not benchhouse.status(db=house.db, check=False).is_current
     house.load()
     assert benchhouse.status(db=house.db, check=False).is_current
+
+
+def climb(start, count, seed=0):
+    """Half a percent of 100 a point, in 1% noise."""
+    return [start + index / 2 + noise - 100 for index, noise in enumerate(levels((100, count), seed=seed))]
+
+
+def drifts(house):
+    return house.rows("SELECT status, is_ongoing, fails_gate FROM drift ORDER BY first_point")
+
+
+@pytest.mark.parametrize("form", ["table", "json"])
+def test_a_slow_climb_fails_the_gate(house, form):
+    load(house, {"b": climb(100, 60), "falling": climb(100, 60)[::-1]})
+    done = house.bench("changes", "--fail-on-regression", "--format", form)
+    assert (done.returncode, "1 regressed drift" in done.stderr) == (1, True)
+    for narrower in ["falling"], ["--threshold", "40"]:
+        assert house.bench("changes", "--fail-on-regression", "--format", form, *narrower).returncode == 0
+
+
+@pytest.mark.parametrize("commit", [sha, None])
+def test_an_accepted_drift_stays_accepted_until_it_climbs_on(house, commit):
+    load(house, {"b": climb(100, 60)}, commit=commit)
+    assert benchhouse.acknowledge("b", reason="more test data", db=house.db) == 1
+    for first in 60, 70, 80, 90:
+        load(house, {"b": levels((130, 10), seed=first)}, first=first, commit=commit)
+        assert house.rows("SELECT status FROM drift UNION SELECT status FROM change_points") == [("acknowledged",)]
+    load(house, {"b": climb(130, 40, seed=2)}, first=100, commit=commit)
+    assert drifts(house)[-1] == ("open", True, True)
+    benchhouse.acknowledge("b", reason="yet more", db=house.db)
+    assert drifts(house)[-1] == ("acknowledged", True, False)
+
+
+def test_accepting_a_drift_accepts_no_step_that_has_just_begun_and_a_drift_that_ended_passes(house):
+    load(house, {"b": [*climb(100, 59), 160], "undone": climb(100, 60, seed=1)})
+    benchhouse.acknowledge("b", reason="expected", db=house.db)
+    load(house, {"b": levels((160, 8)), "undone": levels((100, 8))}, first=60)
+    assert house.rows("SELECT benchmark, fails_gate FROM change_points ORDER BY 1") == [("b", True), ("undone", False)]
+    assert sorted(drifts(house)) == [("acknowledged", False, False), ("open", False, False)]
+
+
+def test_flat_noisy_series_do_not_drift(house):
+    rng = random.Random(0)
+    shapes = [(rng.choice([15, 30, 60, 200]), rng.choice([0.01, 0.03, 0.1])) for _ in range(200)]
+    load(house, {f"b{seed}": levels((100, n), noise=noise, seed=seed) for seed, (n, noise) in enumerate(shapes)})
+    assert house.value("SELECT count(*) FROM drift WHERE fails_gate") == 0
+
+
+@pytest.mark.parametrize(
+    ("commits", "points"),
+    [
+        (["abcdef1", "ABCDEF12", "abcdef1234"], ["abcdef1234"]),
+        (["1234567", "1234567abc"], ["1234567abc"]),
+        (["abcdef1", "abcdef12", "abcdef123", "abcdef19"], ["abcdef1", "abcdef123", "abcdef19"]),
+        (["abcdef", "abcdef12"], None),
+        (["1234567", "12345678"], None),
+        (["release1", "release12", "abcdef1", "abcdef1-dirty"], None),
+    ],
+)
+def test_a_short_hash_is_the_one_commit_that_it_starts(house, commits, points):
+    load(house, {"b": [1.0] * len(commits)}, commit=commits.__getitem__)
+    assert [each for (each,) in house.rows("SELECT commit_sha FROM history ORDER BY point")] == (points or commits)
+
+
+def test_an_acknowledgement_follows_its_short_hash(house):
+    load(house, {"b": levels((100, 20), (120, 20))}, first=1, commit=lambda index: sha(index)[:7])
+    benchhouse.acknowledge("b", reason="expected", db=house.db)
+    load(house, {"other": [1.0]}, commit=lambda _: sha(21))
+    assert house.rows("SELECT position FROM acknowledgements") == [(1,)]

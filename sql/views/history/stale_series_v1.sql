@@ -52,7 +52,7 @@ SELECT
     t.started_at AS last_seen_at,      -- Start of that run, in UTC.
     t.newest_run_at,                   -- Start of the branch's newest run, in UTC.
     t.missed,                          -- Commits, and runs without one, that the branch has had since.
-    m.series_id IS NOT NULL AS muted   -- Whether `bench ack --until` has muted it.
+    m.series_id IS NOT NULL AS is_muted  -- Whether `bench ack --until` has muted it.
 FROM histories AS h
 JOIN placed AS t ON t.sequence = h.last_sequence
 JOIN series_v1 AS e ON e.series_id = h.series_id

@@ -29,7 +29,7 @@ def command(
     form: Format = RowFormat.TABLE,
     db: Db = None,
 ) -> None:
-    """Accept level changes, or mute benchmarks for a while.
+    """Accept level changes and drift, or mute benchmarks for a while.
 
     \b
     Examples:

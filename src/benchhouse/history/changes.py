@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cached_property
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,9 @@ from .scope import Scope, moment
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+MIN_POINTS = 6
+"""The shortest history that can show a step."""
 
 
 def changes(
@@ -56,20 +60,20 @@ class Review:
         if not 0 <= threshold < float("inf"):
             raise BenchError(f"--threshold is a percentage, and cannot be {threshold}.")
         self._con, self._threshold, self._include_decided = con, threshold, include_decided
+        con.execute("CREATE TEMP TABLE timeline_v1 AS FROM timeline_v1")  # It hides the view, which all others read.
         self._scope = scope.condition(con)
         self._recent = _recent_runs(con, project, since)
         series = Scope(scope.benchmark, scope.metric).condition(con)
         con.execute(f"CREATE TEMP TABLE steps_found AS FROM level_steps_v1 WHERE {series}")
         con.execute(
             f"""CREATE TEMP TABLE changes_found AS FROM {self._reading("change_points_v1")}
-                WHERE {self._scope} AND {self._at_least("change_pct")}
+                WHERE {self._scope} AND {self._large_enough}
                     AND run_id IN (SELECT run_id FROM ({self._recent}))"""
         )
 
     def changes_sql(self) -> str:
         """The query that lists the changes, once the tables that it reads have been made."""
-        shown = "TRUE" if self._include_decided else "status = 'open'"
-        self._con.execute(f"CREATE OR REPLACE TEMP TABLE changes_shown AS FROM changes_found WHERE {shown}")
+        self._con.execute(f"CREATE OR REPLACE TEMP TABLE changes_shown AS FROM changes_found WHERE {self._shown}")
         labels = self._reading("change_labels_v1", "change_points_v1", "changes_shown")
         self._con.execute(f"CREATE OR REPLACE TEMP TABLE labels_found AS FROM {labels}")
         self._find_untested()
@@ -82,22 +86,26 @@ class Review:
         [(count,)] = self._con.execute(f"SELECT count(*) FROM changes_found WHERE {condition}").fetchall()
         return int(count)
 
+    @cached_property
     def drifts(self) -> list[Record]:
+        """Finding them takes another pass over the histories."""
         return self._records(
             f"""FROM {self._reading("drift_v1")}
-                WHERE {self._unmuted_scope} AND {self._at_least("drift_pct")}
+                WHERE {self._scope} AND {self._shown} AND {self._large_enough}
                     AND ended_at >= (SELECT min(started_at) FROM ({self._recent}))
-                ORDER BY verdict <> 'regressed', abs(drift_pct) DESC NULLS FIRST, series_id, started_at"""
+                ORDER BY NOT fails_gate, verdict <> 'regressed', abs(change_pct) DESC NULLS FIRST,
+                    series_id, started_at"""
         )
 
     def stale(self) -> list[Record]:
         order = "last_seen_at DESC, benchmark, params, metric, branch, machine"
-        return self._records(f"FROM stale_series_v1 WHERE {self._unmuted_scope} ORDER BY {order}")
+        shown = "TRUE" if self._include_decided else "NOT is_muted"
+        return self._records(f"FROM stale_series_v1 WHERE {self._scope} AND {shown} ORDER BY {order}")
 
     def can_judge(self) -> bool:
         """Whether any history in scope is long enough to show a step. One that shows a step is."""
         long_histories = f"""SELECT 1 FROM stored_results JOIN timeline_v1 USING (run_id) WHERE {self._scope}
-                             GROUP BY series_id, track HAVING count(DISTINCT position) >= 6 LIMIT 1"""
+                             GROUP BY series_id, track HAVING count(DISTINCT position) >= {MIN_POINTS} LIMIT 1"""
         return bool(self.count("TRUE") or self._con.execute(long_histories).fetchall())
 
     def newest_run_at(self) -> datetime | None:
@@ -123,12 +131,13 @@ class Review:
         """A view's own SQL, reading rows that are already computed in place of one of its parents."""
         return f"(WITH {parent} AS (FROM {table}) FROM ({installed_sql(self._con, view)}\n))"
 
-    def _at_least(self, column: str) -> str:
-        return f"coalesce(round(abs({column}), 9) >= {self._threshold!r}, TRUE)"
+    @property
+    def _large_enough(self) -> str:
+        return f"coalesce(round(abs(change_pct), 10) >= {self._threshold!r}, TRUE)"
 
     @property
-    def _unmuted_scope(self) -> str:
-        return self._scope if self._include_decided else f"{self._scope} AND NOT muted"
+    def _shown(self) -> str:
+        return "TRUE" if self._include_decided else "status = 'open'"
 
     def _records(self, query: str) -> list[Record]:
         return as_records(*fetch(self._con.execute(query)))

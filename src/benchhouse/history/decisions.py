@@ -21,7 +21,7 @@ from .scope import Scope, moment
 
 LISTING = """
     SELECT decision_id, 'acknowledged' AS kind, benchmark, params, metric, branch, machine, commit_sha,
-        ordered_at AS changed_at, NULL::TIMESTAMP AS expires_at, reason, decided_at
+        is_drift, ordered_at AS changed_at, NULL::TIMESTAMP AS expires_at, reason, decided_at
     FROM acknowledgements_v1 LEFT JOIN series_v1 USING (series_id)
     UNION ALL BY NAME
     SELECT decision_id, 'muted' AS kind, benchmark, metric, branch, machine, expires_at, reason, decided_at
@@ -42,28 +42,35 @@ def acknowledge(
     """Accept the changes that match and are not yet accepted, and say how many that was.
 
     `at` is a selector for the first commit or run on the new level, or the range that ends there.
-    Accepting them all takes the pattern `*`.
+    Without it, drift that reaches the newest point is accepted too. Accepting them all takes the pattern `*`.
     """
     if not benchmark and not at:
         raise BenchError("Say which changes to accept: a benchmark, --at COMMIT, or '*' for all. See `bench changes`.")
     project = Project.find(db)
     with _deciding(project, reason) as con:
         matches = Scope(benchmark, metric, branch, machine).condition(con)
+        undecided = f"status <> 'acknowledged' AND {matches}"
+        moves = "series_id, after, after - before AS shift"
+        found = f"SELECT run_id, run_id AS first_run_id, {moves} FROM change_points_v1 WHERE {undecided}"
         if at:
             at = (range_ends(at) or [at])[-1]
             places = f"SELECT (branch, position) FROM timeline_v1 WHERE run_id IN ({select(con, project, at).runs})"
-            matches += f" AND run_id IN (SELECT run_id FROM timeline_v1 WHERE (branch, position) IN ({places}))"
+            found += f" AND run_id IN (SELECT run_id FROM timeline_v1 WHERE (branch, position) IN ({places}))"
+        else:
+            found += f" UNION ALL SELECT last_run_id, first_run_id, {moves} FROM drift_v1"
+            found += f" WHERE is_ongoing AND {undecided}"
         con.execute(
             f"""CREATE TEMP TABLE accepted AS
-                SELECT c.series_id, c.branch, c.machine, c.commit_sha, t.ordered_at, t.ties_before,
-                    c.after - c.before AS shift
-                FROM (FROM change_points_v1 WHERE status <> 'acknowledged' AND {matches}) AS c
+                SELECT c.series_id, t.branch, t.machine, t.commit_sha, t.ordered_at, t.ties_before,
+                    t.position - f.position AS span, c.after, c.shift
+                FROM ({found}) AS c
                 JOIN (
                     SELECT *, position - min(position) OVER (PARTITION BY branch, ordered_at) AS ties_before
                     FROM timeline_v1
-                ) AS t USING (run_id)"""
+                ) AS t USING (run_id)
+                JOIN timeline_v1 AS f ON f.run_id = c.first_run_id"""
         )
-        keys = con.execute("SELECT series_id, branch, machine, commit_sha, ordered_at, ties_before FROM accepted")
+        keys = con.execute("SELECT * EXCLUDE (after, shift) FROM accepted")
         ids = [content_id(*map(str, key)) for key in keys.fetchall()]
         if not ids:
             raise BenchError("No change matches that is not yet acknowledged. `bench changes --all` lists them all.")

@@ -36,13 +36,17 @@ def _sections(review: Review) -> Iterator[_Section]:
     subjects = review.subjects()
     for _, group in groupby(review.changes(), key=lambda change: change["range"]):
         changes = list(group)
-        rows = [_moved(each, each["change_pct"]) | {"note": _note(each)} for each in changes]
-        yield _Section(_range(changes[0], subjects), rows, list(_causes(changes, subjects)))
-    if drifts := review.drifts():
         rows = [
-            _moved(each, each["drift_pct"])
+            _moved(each) | {"note": _note(each, provisional=each["is_provisional"], reverted=each["is_reverted"])}
+            for each in changes
+        ]
+        yield _Section(_range(changes[0], subjects), rows, list(_causes(changes, subjects)))
+    if drifts := review.drifts:
+        rows = [
+            _moved(each)
             | {"branch": each["branch"] or "", "points": f"{each['points']:,}"}
             | {"from": f"{each['started_at']:%Y-%m-%d}", "to": f"{each['ended_at']:%Y-%m-%d}"}
+            | {"note": _note(each, ended=not each["is_ongoing"])}
             for each in drifts[:_LISTED]
         ]
         yield _Section("Drift: slow moves with no step", rows, _rest(drifts, "bench sql 'FROM drift'"))
@@ -61,14 +65,15 @@ def _series(row: Record) -> dict[str, str]:
     return {"benchmark": row["benchmark"], "params": params, "metric": row["metric"], "machine": row["machine"] or ""}
 
 
-def _moved(row: Record, percent: float | None) -> dict[str, str]:
+def _moved(row: Record) -> dict[str, str]:
     levels = {side: numbers.scaled(row[side], row["unit"]) for side in ("before", "after")}
-    return {"verdict": row["verdict"], **_series(row), **levels, "change": numbers.change(percent) or "from 0"}
+    change = numbers.change(row["change_pct"]) or "from 0"
+    return {"verdict": row["verdict"], **_series(row), **levels, "change": change}
 
 
-def _note(change: Record) -> str:
+def _note(change: Record, **flags: bool) -> str:
     decision = [] if change["status"] == "open" else [f"{change['status']}: {change['reason']}"]
-    return ", ".join([flag for flag in ("provisional", "reverted") if change[flag]] + decision)
+    return ", ".join([flag for flag, is_set in flags.items() if is_set] + decision)
 
 
 def _range(change: Record, subjects: dict[str, str]) -> str:

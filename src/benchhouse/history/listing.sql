@@ -4,7 +4,7 @@ WITH ranked AS (
         *,
         row_number() OVER (
             ORDER BY
-                list_position(['regressed', 'changed', 'improved'], verdict) + 3 * reverted::INTEGER,
+                list_position(['regressed', 'changed', 'improved'], verdict) + 3 * is_reverted::INTEGER,
                 -- Against the smaller level, so that half the throughput ranks with twice the time.
                 abs(after - before) / nullif(least(abs(before), abs(after)), 0) DESC NULLS FIRST,
                 benchmark, params, metric, unit, branch, machine, point
@@ -26,7 +26,7 @@ labels AS (
 SELECT
     dense_rank() OVER (ORDER BY worst) AS range,
     benchmark, params, metric, unit, branch, machine,
-    before, after, change_pct, verdict, provisional, reverted, status, reason,
+    before, after, change_pct, verdict, is_provisional, is_reverted, status, reason, fails_gate,
     started_at, previous_commit_sha, commit_sha, untested_commits, labels.text AS labels_changed,
     series_id, previous_run_id, run_id
 FROM grouped
