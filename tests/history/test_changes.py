@@ -194,6 +194,9 @@ def test_a_slow_climb_fails_the_gate(house, form):
     assert (done.returncode, "1 regressed drift" in done.stderr) == (1, True)
     for narrower in ["falling"], ["--threshold", "40"]:
         assert house.bench("changes", "--fail-on-regression", "--format", form, *narrower).returncode == 0
+    benchhouse.acknowledge("b", reason="expected", db=house.db)
+    done = house.bench("changes", "--fail-on-regression", "--format", form)
+    assert (done.returncode, "1 acknowledged" in done.stderr, "regressed" in done.stdout) == (0, True, False)
 
 
 @pytest.mark.parametrize("commit", [sha, None])

@@ -155,3 +155,13 @@ def test_a_query_cannot_write_into_the_export_and_its_errors_are_one_line(own):
         with pytest.raises(BenchError, match=r"^The query failed: [^\n]+\Z"):
             own[1].sql(query)
     assert rows_of(own[1].sql("SELECT run FROM runs")) == [("a.csv",)]
+
+
+def test_db_chooses_the_sql_folder_and_out_is_guarded(with_spark, house):
+    house.load(house.write("a.csv", "benchmark,value\na,1\n"))
+    benchhouse.export("out")
+    house.write("other/sql/mine_v1.sql", "-- Seven.\nSELECT 7 AS seven")
+    query = ["--db", "other/w.duckdb", "spark", "sql", "--export", "out", "SELECT * FROM mine", "--out"]
+    assert "DuckDB database" in house.bench(*query, house.db).stderr
+    assert house.bench(*query, "seven.parquet").returncode == 0
+    assert house.rows("FROM 'seven.parquet'") == [(7,)]

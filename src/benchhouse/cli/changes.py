@@ -55,8 +55,9 @@ def command(
         still_open, decided = review.count("status = 'open'"), review.count("status <> 'open'")
         regressions = review.count("fails_gate")
         # The rows leave drift out, so there it is looked for only if it decides the gate.
-        with_drift = not is_rows or (fail_on_regression and not regressions)
-        drifting = sum(each["fails_gate"] for each in review.drifts) if with_drift else 0
+        drifts = review.all_drifts if not is_rows or (fail_on_regression and not regressions) else []
+    drifting = sum(each["fails_gate"] for each in drifts)
+    decided += sum(each["status"] != "open" for each in drifts)
     if not can_judge:
         say(f"No history has the {MIN_POINTS} points that it takes to see a change. Runs of one commit are one point.")
         raise typer.Exit(3 if fail_on_regression else 0)

@@ -73,7 +73,8 @@ class Review:
 
     def changes_sql(self) -> str:
         """The query that lists the changes, once the tables that it reads have been made."""
-        self._con.execute(f"CREATE OR REPLACE TEMP TABLE changes_shown AS FROM changes_found WHERE {self._shown}")
+        shown = "TRUE" if self._include_decided else "status = 'open'"
+        self._con.execute(f"CREATE OR REPLACE TEMP TABLE changes_shown AS FROM changes_found WHERE {shown}")
         labels = self._reading("change_labels_v1", "change_points_v1", "changes_shown")
         self._con.execute(f"CREATE OR REPLACE TEMP TABLE labels_found AS FROM {labels}")
         self._find_untested()
@@ -86,12 +87,15 @@ class Review:
         [(count,)] = self._con.execute(f"SELECT count(*) FROM changes_found WHERE {condition}").fetchall()
         return int(count)
 
-    @cached_property
     def drifts(self) -> list[Record]:
-        """Finding them takes another pass over the histories."""
+        return [each for each in self.all_drifts if self._include_decided or each["status"] == "open"]
+
+    @cached_property
+    def all_drifts(self) -> list[Record]:
+        """Decided ones too. Finding them takes another pass over the histories."""
         return self._records(
             f"""FROM {self._reading("drift_v1")}
-                WHERE {self._scope} AND {self._shown} AND {self._large_enough}
+                WHERE {self._scope} AND {self._large_enough}
                     AND ended_at >= (SELECT min(started_at) FROM ({self._recent}))
                 ORDER BY NOT fails_gate, verdict <> 'regressed', abs(change_pct) DESC NULLS FIRST,
                     series_id, started_at"""
@@ -134,10 +138,6 @@ class Review:
     @property
     def _large_enough(self) -> str:
         return f"coalesce(round(abs(change_pct), 10) >= {self._threshold!r}, TRUE)"
-
-    @property
-    def _shown(self) -> str:
-        return "TRUE" if self._include_decided else "status = 'open'"
 
     def _records(self, query: str) -> list[Record]:
         return as_records(*fetch(self._con.execute(query)))

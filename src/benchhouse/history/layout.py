@@ -41,7 +41,7 @@ def _sections(review: Review) -> Iterator[_Section]:
             for each in changes
         ]
         yield _Section(_range(changes[0], subjects), rows, list(_causes(changes, subjects)))
-    if drifts := review.drifts:
+    if drifts := review.drifts():
         rows = [
             _moved(each)
             | {"branch": each["branch"] or "", "points": f"{each['points']:,}"}
