@@ -25,10 +25,11 @@ example: .venv/.run
 views-doc: .venv/.run
 	$(BIN)/python -m benchhouse.warehouse.reference > docs/views.md
 
-# At a release: from then on, these versions cannot change their meaning.
-freeze:
+# At a release: from then on, these versions cannot change their meaning, and this format must open.
+freeze: .venv/.run
 	mkdir -p sql/released
 	find sql/views sql/macros -name '*.sql' -exec cp -n {} sql/released \;
+	$(BIN)/python tests/releases/keep.py
 
 # Programs that open a warehouse without benchhouse. Their tests skip until these are installed.
 CLIENT = $(BIN)/python -m pip install --quiet --upgrade --no-warn-conflicts --target .venv/clients
