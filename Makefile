@@ -23,7 +23,7 @@ example: .venv/.run
 	$(BIN)/bench load examples/logs --db warehouse.duckdb.example
 
 views-doc: .venv/.run
-	$(BIN)/python -m benchhouse.warehouse.reference > docs/views.md
+	$(BIN)/python docs/views.py > docs/views.md
 
 # At a release: from then on, these versions cannot change their meaning, and this format must open.
 freeze: .venv/.run

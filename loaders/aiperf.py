@@ -10,12 +10,12 @@ from typing import Any
 from benchhouse.inputs.source import Source
 from benchhouse.inputs.subjects import subject_of
 from benchhouse.loader import loader
+from benchhouse.parsing.documents import Lines, documents, is_json
+from benchhouse.parsing.statistics import summary
 from benchhouse.records import Better, Case, Run, field
 
-from .common.documents import Lines, documents, is_json
 from .common.entries import set_start
 from .common.serving_settings import load_params, named_settings, names_of, positive, split_extras
-from .common.statistics import summary
 
 _METRICS: dict[str, tuple[str, Better]] = {
     "time_to_first_token": ("ttft", "lower"),

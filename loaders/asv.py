@@ -14,9 +14,9 @@ from typing import Any
 
 from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
+from benchhouse.parsing.documents import Lines, documents, is_json
 from benchhouse.records import Case, Run, field
 
-from .common.documents import Lines, documents, is_json
 from .common.entries import beside, entry, is_number, json_number, set_start
 
 # In large files of version 1 the keys that are sure to be there come too late.

@@ -8,9 +8,9 @@ import re
 
 from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
+from benchhouse.parsing.documents import SPACE, documents
 from benchhouse.records import Better, field
 
-from .common.documents import SPACE, documents
 from .common.entries import entry, json_number, metric_name
 
 _KEY = r'\s*\{\s*"(?:[^"\\]|\\.)*"\s*:'

@@ -10,9 +10,9 @@ from typing import Any
 
 from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
+from benchhouse.parsing.documents import Lines, documents, is_json
 from benchhouse.records import Case, Run, field
 
-from .common.documents import Lines, documents, is_json
 from .common.entries import DistinctCases, beside, entry, json_number, metric_name, set_start
 
 _STATISTICS = {

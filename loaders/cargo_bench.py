@@ -9,10 +9,10 @@ import re
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
-from benchhouse.records import Case, field, problem
+from benchhouse.parsing.numbers import NUMBER, number
+from benchhouse.records import Case, field
 
 from .common.cargo import Targets, metric_of
-from .common.numbers import NUMBER, number
 
 _RESULT = re.compile(rf"bench:\s+({NUMBER}) (\S+) \(\+/- ({NUMBER})\)(?:\s+= ({NUMBER}) (MB/s))?(.*)")
 
@@ -52,7 +52,7 @@ def read(source: Source) -> None:
         if outcome == "FAILED":
             case.failed("it failed or did not finish", line)
         elif measured and outcome != "ok":  # Mostly unit tests, which look just like a benchmark that is ignored.
-            run.problems.append(problem(line, "info", "skipped", outcome, case))
+            case.note(outcome, line)
 
 
 def _add(case: Case, text: str, line: int) -> None:

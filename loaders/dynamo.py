@@ -10,10 +10,9 @@ from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
 from benchhouse.inputs.subjects import subject_of
 from benchhouse.loader import loader
+from benchhouse.parsing.numbers import MAY_BE_CUT
+from benchhouse.parsing.table import Row, Table
 from benchhouse.records import Better, Case, Field, field
-
-from .common.numbers import MAY_BE_CUT
-from .common.table import Row, Table
 
 _COLUMNS = ("dev", "name", "batch_size", "speedup")
 _METRICS: dict[str, tuple[str | None, Better]] = {

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 
 from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
+from benchhouse.parsing.numbers import MAY_BE_CUT
 from benchhouse.records import Case, Field, Run, field
 
-from .common.numbers import MAY_BE_CUT
 from .common.serving import open_case, profile_handle
 from .common.serving_options import arguments, echoed, fastdeploy_name
 from .common.serving_settings import FASTDEPLOY, Options

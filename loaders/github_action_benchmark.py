@@ -10,12 +10,12 @@ from typing import Any
 
 from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
+from benchhouse.parsing.documents import SPACE, Lines, documents, is_json
+from benchhouse.parsing.numbers import NUMBER, number
 from benchhouse.records import Better, Run, field
 
-from .common.documents import SPACE, Lines, documents, is_json
 from .common.entries import entry, json_number, set_start
 from .common.go_results import go_field
-from .common.numbers import NUMBER, number
 
 _ASSIGNMENT = re.compile(r"\s*window\.BENCHMARK_DATA\s*=")
 _FIRST_BENCH = re.compile(rf'{SPACE.pattern}\[\s*\{{\s*"(?:name|unit|value|range|extra)"')

@@ -9,9 +9,9 @@ from typing import Any
 
 from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
+from benchhouse.parsing.documents import Lines, documents, is_json
 from benchhouse.records import Run
 
-from .common.documents import Lines, documents, is_json
 from .common.entries import entry, is_number, json_number, set_start
 from .common.google_rows import Number, Row, record
 

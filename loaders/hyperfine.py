@@ -9,11 +9,11 @@ from typing import Any
 from benchhouse.inputs.source import Source
 from benchhouse.inputs.subjects import without_temporary_names
 from benchhouse.loader import loader
+from benchhouse.parsing.documents import Lines, documents, is_json
+from benchhouse.parsing.statistics import summary
 from benchhouse.records import Case, field
 
-from .common.documents import Lines, documents, is_json
 from .common.entries import DistinctCases, entry, json_number
-from .common.statistics import summary
 
 _RUNS = {"times": field("time", "s", "repeat"), "memory_usage_byte": field("peak_memory", "B", "repeat")}
 _SUMMARIES = {

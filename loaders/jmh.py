@@ -11,11 +11,11 @@ from typing import Any
 
 from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
+from benchhouse.parsing.documents import Lines, documents, is_json
+from benchhouse.parsing.statistics import summary
 from benchhouse.records import Better, Case, Kind, Run, field
 
-from .common.documents import Lines, documents, is_json
 from .common.entries import beside, entry, json_number, metric_name
-from .common.statistics import summary
 
 _PERCENTILES = {"0.0": "min", "50.0": "median", "100.0": "max"}
 _TAILS = {"90.0": "p90", "95.0": "p95", "99.0": "p99", "99.9": "p99.9", "99.99": "p99.99"}

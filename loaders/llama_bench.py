@@ -14,14 +14,14 @@ from benchhouse import records
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
+from benchhouse.parsing.documents import Lines, is_json
+from benchhouse.parsing.numbers import MAY_BE_CUT, NUMBER, number
+from benchhouse.parsing.statistics import summary
+from benchhouse.parsing.table import Table
 from benchhouse.records import Field, Run
 
-from .common.documents import Lines, is_json
 from .common.entries import entry, json_number, set_start
 from .common.llama_settings import Settings, params_of, settings_of
-from .common.numbers import MAY_BE_CUT, NUMBER, number
-from .common.statistics import summary
-from .common.table import Table
 
 _COLUMNS = ("model_type", "n_prompt", "n_gen", "avg_ts")
 _MEAN, _STDDEV = summary("throughput", "t/s", "mean"), summary("throughput", "t/s", "stddev")

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from benchhouse.inputs.source import Source
 from benchhouse.inputs.subjects import lasting_part
 from benchhouse.loader import loader
+from benchhouse.parsing.statistics import summary
 from benchhouse.records import Field, field
 
 from .common.invocations import Invocation, record
-from .common.statistics import summary
 
 _SUBMISSION = re.compile(r"(?i)(.*)/([^/]+)/(?:offline|server|interactive|(?:single|multi)_?stream)/performance/")
 _LATENCY = re.compile(

@@ -13,11 +13,11 @@ from benchhouse.inputs.source import Source
 from benchhouse.inputs.subjects import subject_of
 from benchhouse.inputs.times import parse_time
 from benchhouse.loader import loader
+from benchhouse.parsing.numbers import MAY_BE_CUT, NUMBER, number
+from benchhouse.parsing.statistics import summary
 from benchhouse.records import Case, Run
 
 from .common.model_names import is_telling, model_names
-from .common.numbers import MAY_BE_CUT, NUMBER, number
-from .common.statistics import summary
 from .common.tensorflow_timings import spread
 
 _SETTINGS = re.compile(r"BATCH=(\d{1,9}), ONEDNN=(\d{1,9})")

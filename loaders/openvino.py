@@ -9,11 +9,11 @@ from collections.abc import Iterator
 
 from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
+from benchhouse.parsing.numbers import NUMBER
+from benchhouse.parsing.statistics import summary
 from benchhouse.records import field
 
 from .common.invocations import Invocation, record
-from .common.numbers import NUMBER
-from .common.statistics import summary
 
 _MODEL_FLAG = re.compile(
     r"""(?:--path_to_model|benchmark_app\S{0,5}(?: .{0,400}?)? -m)[ =]+['"]?([^\s'"${]+)(?!\S*[${])"""

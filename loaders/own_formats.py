@@ -11,12 +11,12 @@ from benchhouse.errors import ReadError
 from benchhouse.ids import content_id
 from benchhouse.inputs.source import Source
 from benchhouse.loader import Loader
+from benchhouse.parsing.numbers import MAY_BE_CUT, decimal_mark
+from benchhouse.parsing.table import Block, OnDamage, column_name
 from benchhouse.project import Project
 
 from .common.format_settings import SETTINGS, Format, define
 from .common.measurements import FAILED, RUN_COLUMNS, Measurements
-from .common.numbers import MAY_BE_CUT, decimal_mark
-from .common.table import Block, OnDamage, column_name
 from .common.tabular import blocks_of, find_table
 
 _VERSION = 1

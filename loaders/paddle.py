@@ -11,8 +11,8 @@ from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
 from benchhouse.inputs.times import parse_time
 from benchhouse.loader import loader
+from benchhouse.parsing.numbers import MAY_BE_CUT
 
-from .common.numbers import MAY_BE_CUT
 from .common.paddle_job import Block, Job
 
 _FLOAT = r"-?(?:\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|nan|inf)"

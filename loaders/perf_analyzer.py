@@ -11,13 +11,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from benchhouse.inputs.source import Source
 from benchhouse.inputs.subjects import subject_of
 from benchhouse.loader import loader
+from benchhouse.parsing.numbers import MAY_BE_CUT, NUMBER, numbers
+from benchhouse.parsing.statistics import summary
+from benchhouse.parsing.table import Table
 from benchhouse.records import Field, field
 
 from .common.entries import metric_name
 from .common.invocations import Invocation, record
-from .common.numbers import MAY_BE_CUT, NUMBER, numbers
-from .common.statistics import summary
-from .common.table import Table
 
 _TOOL = "perf-analyzer"
 _NOTHING_COMPLETED = "no request completed"

@@ -8,11 +8,11 @@ from typing import Any
 
 from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
+from benchhouse.parsing.documents import Lines, documents, is_json
+from benchhouse.parsing.statistics import summary
 from benchhouse.records import Run, field
 
-from .common.documents import Lines, documents, is_json
 from .common.entries import entry, is_number, json_number, metric_name, set_start
-from .common.statistics import summary
 
 _STATISTICS = ("min", "max", "mean", "stddev", "median", "q1", "q3", "iqr")
 _PLACEHOLDERS = ("unversioned", "unknown", "(unknown)", "(detached head)")

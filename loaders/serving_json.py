@@ -11,9 +11,9 @@ from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
 from benchhouse.inputs.times import parse_time, time_in_path
 from benchhouse.loader import loader
+from benchhouse.parsing.documents import Lines, documents, is_json
 from benchhouse.records import Case, Run, field
 
-from .common.documents import Lines, documents, is_json
 from .common.serving import execution_key, open_case, record
 from .common.serving_metrics import key_of_json
 from .common.serving_options import with_metadata

@@ -11,10 +11,9 @@ import re
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
+from benchhouse.parsing.numbers import MAY_BE_CUT
+from benchhouse.parsing.table import Row, Table
 from benchhouse.records import Case, Run, field
-
-from .common.numbers import MAY_BE_CUT
-from .common.table import Row, Table
 
 _REQUIRED = ("model", "device", "ms/iter")
 _ROLES = ("iree", "shark", "baseline")

@@ -9,10 +9,9 @@ import re
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
+from benchhouse.parsing.numbers import MAY_BE_CUT, number
+from benchhouse.parsing.statistics import summary
 from benchhouse.records import Case
-
-from .common.numbers import MAY_BE_CUT, number
-from .common.statistics import summary
 
 _LAYOUT = re.compile(r"(?i)\n[ \t]*->[^\n:]+:\s+(?:min|mean|median|max|std)[ \t]*:")
 _STATISTIC = re.compile(r"(?i)(min|mean|median|max|std)\s*:(.*)")

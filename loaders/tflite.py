@@ -9,12 +9,12 @@ from collections.abc import Iterator
 
 from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
+from benchhouse.parsing.numbers import NUMBER
+from benchhouse.parsing.statistics import summary
 from benchhouse.records import field
 
 from .common.entries import metric_name
 from .common.invocations import Invocation, record
-from .common.numbers import NUMBER
-from .common.statistics import summary
 from .common.tensorflow_timings import spread
 
 _COMMAND = re.compile(r"""(?:^|\s)(--\w.*)""")

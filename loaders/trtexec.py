@@ -12,11 +12,11 @@ from datetime import datetime
 
 from benchhouse.inputs.source import Source
 from benchhouse.loader import loader
+from benchhouse.parsing.numbers import NUMBER
+from benchhouse.parsing.statistics import summary
 from benchhouse.records import field
 
 from .common.invocations import Invocation, record
-from .common.numbers import NUMBER
-from .common.statistics import summary
 
 _COMMAND = re.compile(r"""trtexec(?:\.exe)?"? (--?\w.*)""")
 _MODEL_FLAG = re.compile(r"""--(?:onnx|loadEngine|deploy|uff)=['"]?([^\s'"`]+)""")

@@ -9,11 +9,11 @@ from typing import Any
 from benchhouse.inputs.source import Source
 from benchhouse.inputs.subjects import subject_of
 from benchhouse.loader import loader
+from benchhouse.parsing.documents import Lines, documents, is_json
+from benchhouse.parsing.statistics import summary
 from benchhouse.records import Case, Field, Run, field
 
-from .common.documents import Lines, documents, is_json
 from .common.serving_metrics import field_of
-from .common.statistics import summary
 
 _THROUGHPUT = {
     "elapsed_time": "duration",

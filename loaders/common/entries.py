@@ -9,9 +9,8 @@ from functools import lru_cache
 
 from benchhouse.errors import ReadError
 from benchhouse.inputs.times import parse_time
+from benchhouse.parsing.numbers import number
 from benchhouse.records import Case, Run
-
-from .numbers import number
 
 _WORD_BREAK = re.compile(r"(?<=[a-z][a-z0-9])(?=[A-Z][a-z])|[^\w%]+")
 _FIRST_MILLISECONDS = 1e11  # In 1973; as seconds, after the year 5000.

@@ -6,11 +6,10 @@ import re
 from typing import Any, NamedTuple, get_args
 
 from benchhouse.errors import BenchError
+from benchhouse.parsing.numbers import NUMBER
+from benchhouse.parsing.table import column_name
 from benchhouse.project import Kinds
 from benchhouse.records import Kind
-
-from .numbers import NUMBER
-from .table import column_name
 
 _DESCRIPTION = ("metric", "unit", "better")
 SETTINGS: Kinds = {

@@ -14,11 +14,11 @@ from functools import lru_cache
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
 from benchhouse.inputs.subjects import subject_of
+from benchhouse.parsing.numbers import MAY_BE_CUT, number
 from benchhouse.records import Field, Run
 from benchhouse.storable import as_json, storable
 
 from .model_names import is_telling, model_names
-from .numbers import MAY_BE_CUT, number
 
 _OPTION = re.compile(r"(?<!\S)-\S+(?: [^-\s]\S*)?")
 _OUTPUT_OPTION = re.compile(r"(?<!\S)(?:--(?:save|export|dump)\S*|-f \S+)|[|>].*")

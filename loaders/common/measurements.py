@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
 from benchhouse.inputs.times import is_day_first, parse_time
+from benchhouse.parsing.numbers import looks_cut, numbers
+from benchhouse.parsing.table import Block, column_name
 from benchhouse.records import Better, Columns, Field, Kind, Run, field
 
-from .numbers import looks_cut, numbers
 from .spool import Spool
-from .table import Block, column_name
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from benchhouse.errors import ReadError
+from benchhouse.parsing.numbers import MAY_BE_CUT, number
 
-from .numbers import MAY_BE_CUT, number
 from .serving_metrics import key_of_label
 
 TITLE = "Serving Benchmark Result"

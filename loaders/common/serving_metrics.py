@@ -3,9 +3,8 @@
 import re
 from functools import lru_cache
 
+from benchhouse.parsing.statistics import summary
 from benchhouse.records import Better, Field, field
-
-from .statistics import summary
 
 # JSON key: metric, unit, direction, and the labels that it is printed under.
 _TOTALS: dict[str, tuple[str, str | None, Better, tuple[str, ...]]] = {

@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from benchhouse.errors import ReadError
 from benchhouse.inputs.source import Source
-
-from .documents import SPACE, documents, is_json, json_lines
-from .table import Block, OnDamage, Table, column_name, mentions
+from benchhouse.parsing.documents import SPACE, documents, is_json, json_lines
+from benchhouse.parsing.table import Block, OnDamage, Table, column_name, mentions
 
 if TYPE_CHECKING:
     import pyarrow as pa

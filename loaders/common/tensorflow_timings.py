@@ -2,10 +2,9 @@
 
 import re
 
+from benchhouse.parsing.numbers import NUMBER
+from benchhouse.parsing.statistics import summary
 from benchhouse.records import Field
-
-from .numbers import NUMBER
-from .statistics import summary
 
 _COUNT = re.compile(r"\bcount=(\d{1,15}) ")
 _SPREAD = re.compile(rf"\b(min|max|std|median|p\d+)=({NUMBER})(?=\s|$)")

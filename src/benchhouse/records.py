@@ -132,6 +132,10 @@ class Case:
         """Something about this case that a reader of its numbers should know, or why it has none."""
         self._run.problems.append(problem(line, "warning", kind, message, self))
 
+    def note(self, message: str, line: int | None, kind: str = "skipped") -> None:
+        """For the record only: a load does not print it."""
+        self._run.problems.append(problem(line, "info", kind, message, self))
+
 
 class Run:
     """One execution, as one file tells it. Get one from `source.run()` and set what the file says."""

@@ -16,11 +16,12 @@ from .inputs.discover import discover
 from .inputs.entry import Entry, is_archive
 from .inputs.source import Source
 from .project import Project, StrPath
+from .rendering.names import settings
 from .selectors import LATEST, run_label, select_on_each_machine, setting
 from .storable import as_json, storable
 from .warehouse import access
 from .warehouse.connection import literal
-from .warehouse.rules import Globs, as_list, like_pattern, matches_any
+from .warehouse.patterns import Globs, as_list, like_pattern, matches_any
 
 _SHOWN_CHARACTERS = 200
 _HEADER_LINES = 20
@@ -146,7 +147,7 @@ def _nothing_found(con: DuckDBPyConnection, benchmark: str, where: Mapping[str, 
     if not where:
         return f"{benchmark} has no samples in {run}."
     [(example,)] = con.execute("SELECT min(params) FROM cases").fetchall()
-    wanted = " and ".join(f"{key}={value}" for key, value in where.items())
+    wanted = settings(where, " and ")
     return f"No series of {benchmark} has {wanted} in {run}. One has the params {example}."
 
 

@@ -1,10 +1,10 @@
 """What the loaders of tools' CSV files get from `Table`."""
 
 import pytest
-from benchhouse.loaders.common.table import Table
 
 from benchhouse.inputs.entry import Entry
 from benchhouse.inputs.source import Source
+from benchhouse.parsing.table import Table
 
 
 def table_of(house, text):

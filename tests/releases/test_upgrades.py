@@ -39,7 +39,10 @@ def test_every_view_keeps_its_rows_through_an_upgrade(released):
 
 
 def test_its_files_count_once_and_its_series_go_on(released):
-    runs, series = released.rows("SELECT run_id FROM runs ORDER BY 1"), released.rows("SELECT series_id FROM series ORDER BY 1")
+    runs, series = (
+        released.rows("SELECT run_id FROM runs ORDER BY 1"),
+        released.rows("SELECT series_id FROM series ORDER BY 1"),
+    )
     released.load("logs")
     assert released.rows("SELECT run_id FROM runs ORDER BY 1") == runs
     released.load("logs", force=True)

@@ -9,7 +9,8 @@ import pytest
 import benchhouse
 import history_support as history
 from benchhouse import BenchError
-from benchhouse.exporting import MANIFEST, folder, layout, merging, writing
+from benchhouse.exporting import folder, layout, merging, writing
+from benchhouse.inputs.exports import MANIFEST
 from benchhouse.project import Project
 from benchhouse.warehouse import access, integrity
 from scale_support import VIEWS, view_differences

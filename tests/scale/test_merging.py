@@ -8,7 +8,6 @@ import pytest
 import benchhouse
 import history_support as history
 from benchhouse import BenchError
-from benchhouse.history.decisions import undo
 from benchhouse.project import Project
 from benchhouse.warehouse import access, integrity
 from scale_support import OWN_VIEW, go, view_differences
@@ -156,7 +155,7 @@ def decide(house):
 def withdraw(house):
     benchhouse.remove_baseline("release", db=house.db)
     ids = house.rows("SELECT decision_id FROM acknowledgements UNION SELECT decision_id FROM stored_mutes")
-    undo([each for (each,) in ids], db=house.db)
+    benchhouse.withdraw([each for (each,) in ids], db=house.db)
 
 
 def decisions(house):
@@ -210,3 +209,19 @@ def test_a_baseline_that_moved_stays_moved(house):
     house.load("out")
     assert pinned(house) == [("release", 5)]
     assert benchhouse.export("out").written
+
+
+def test_equal_files_of_two_machines_stay_two_runs(house, houses):
+    for machine in "a100", "h100":
+        runner = houses()
+        runner.load(runner.write("bench.txt", go(1, 2)), labels={"machine": machine})
+        send(runner, house)
+    assert house.rows("SELECT machine FROM runs ORDER BY 1") == [("a100",), ("h100",)]
+
+
+def test_an_older_export_does_not_turn_a_direction_back(house, houses):
+    house.load(house.write("new.csv", "time,benchmark,value,better\n2024-01-02,a,2,lower\n"))
+    runner = houses()
+    runner.load(runner.write("old.csv", "time,benchmark,value,better\n2024-01-01,a,1,higher\n"))
+    send(runner, house)
+    assert house.rows("SELECT better FROM series") == [("lower",)]

@@ -15,7 +15,7 @@ import pytest
 
 import benchhouse
 from benchhouse import BenchError
-from benchhouse.exporting import MANIFEST
+from benchhouse.inputs.exports import MANIFEST
 from scale_support import OWN_VIEW, SMALL_SPARK, VIEWS, differences, go, view_differences
 from support import ROOT, SHARED
 

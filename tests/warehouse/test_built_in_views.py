@@ -1,11 +1,12 @@
 """Every built-in view and macro, each by itself, on the example logs."""
 
 import re
+import runpy
 
 import duckdb
 import pytest
 
-from benchhouse.warehouse import definitions, reference, view_files
+from benchhouse.warehouse import definitions, view_files
 from support import ROOT
 
 FILES = view_files.built_in_files()
@@ -29,7 +30,9 @@ def test_migrations_are_numbered_without_gaps_or_repeats():
 
 
 def test_the_reference_is_up_to_date():
-    is_current = (ROOT / "docs" / "views.md").read_text("utf-8") == reference.reference()
+    is_current = (ROOT / "docs" / "views.md").read_text("utf-8") == runpy.run_path(ROOT / "docs" / "views.py")[
+        "reference"
+    ]()
     assert is_current, "run `make views-doc`"
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from benchhouse import BenchError
 from benchhouse.project import Project
-from benchhouse.warehouse import inspection
+from benchhouse.warehouse import upkeep
 from support import ROOT
 
 SLOW = """-- Results above a budget.
@@ -22,7 +22,7 @@ TOTAL = "-- All of them.\n-- grain: ms\nSELECT\n    sum(ms) AS ms  -- Their sum.
 
 
 def sync(house, **options):
-    return inspection.sync(Project.find(house.db), **options)[0]
+    return upkeep.sync(Project.find(house.db), **options)[0]
 
 
 def by_hand(house, sql):
@@ -186,7 +186,7 @@ def test_diff_counts_rows(loaded):
 
 
 def test_check_reports_without_writing(loaded):
-    assert inspection.check(Project.find(loaded.db)) == []
+    assert upkeep.check(Project.find(loaded.db)) == []
     loaded.write("sql/each_v1.sql", "-- grain: benchmark\nSELECT benchmark FROM samples_v1")
     before = loaded.db.read_bytes()
     done = loaded.bench("views", "check")
@@ -207,4 +207,4 @@ def test_the_example_in_the_manual(loaded):
     loaded.write("sql/over_budget_v1.sql", sql)
     loaded.load(loaded.write("logs/b.csv", "benchmark,value,unit\nlink,125,ms\n"))
     assert loaded.rows("SELECT benchmark, over_ms FROM over_budget") == [("link", 75)]
-    assert inspection.check(Project.find(loaded.db)) == []
+    assert upkeep.check(Project.find(loaded.db)) == []

@@ -6,7 +6,7 @@ import pytest
 import benchhouse
 from benchhouse import BenchError
 from benchhouse.project import Project
-from benchhouse.warehouse import inspection, view_files
+from benchhouse.warehouse import upkeep, view_files
 from benchhouse.warehouse.graph import Graph
 from benchhouse.warehouse.released import broken_promises, released
 
@@ -54,7 +54,7 @@ def test_parents_are_found_wherever_they_are_named():
 def test_check_finds_a_broken_promise(house, next_release):
     (next_release / "released").mkdir(exist_ok=True)
     (next_release / "released" / "files_v1.sql").write_text("SELECT path FROM stored_files")
-    [finding] = inspection.check(Project.find(house.db))
+    [finding] = upkeep.check(Project.find(house.db))
     assert finding.severity == "error"
     assert "files_v1 was released with another meaning" in finding.message
 

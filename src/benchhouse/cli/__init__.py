@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from .. import __version__
 from ..errors import BenchError
 from . import ack, baseline, changes, compare, explain, export, load, refresh, remove, report, spark, sql, status, views
 from .options import Db, say
@@ -38,7 +39,7 @@ def _print_version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
 
-        print(f"benchhouse {version('benchhouse')} (DuckDB {version('duckdb')})")
+        print(f"benchhouse {__version__} (DuckDB {version('duckdb')})")
         raise typer.Exit()
 
 

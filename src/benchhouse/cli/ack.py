@@ -47,7 +47,7 @@ def command(
         with executed(Project.find(db), decisions.LISTING) as result:
             write_rows(*fetch(result), form, sys.stdout)
     elif undo:
-        decisions.undo(undo, db=db)
+        decisions.withdraw(undo, db=db)
         say(f"Withdrew {counted(len(set(undo)), 'decision')}.")
     elif until:
         if at or not benchmark:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..rendering.escape import for_terminal
+from ..rendering.names import place
 from ..rendering.numbers import counted, scaled
 from ..rendering.tables import RowFormat, write_rows
 from .options import Db, Format, Metrics, Run, pairs, say
@@ -54,7 +55,7 @@ def command(
         )
         write_rows([*_RESULT_COLUMNS, "result", *Sample._fields], rows, form, sys.stdout)
     for each in found.problems[:limit]:
-        say(f"{_place(each.path, each.line)}: {each.severity}: {each.message}")
+        say(f"{place(each.path, each.line)}: {each.severity}: {each.message}")
     for path in found.unavailable[:limit]:
         say(f"{path}: gone or changed since it was loaded, so its lines are not shown.")
 
@@ -71,7 +72,7 @@ def _print_trace(trace: Trace) -> None:
             each.raw_value,
             each.raw_unit,
             each.kind if each.statistic == "value" else each.statistic,
-            _place(each.path, each.line),
+            place(each.path, each.line),
             each.source and each.source.expandtabs(1),
         )
         for each in trace.samples
@@ -88,7 +89,3 @@ def _derivation(trace: Trace, basis: str) -> str:
     used = sum(each.used for each in trace.samples)
     statistic = basis.removeprefix("reported_")
     return f"the {statistic} that the tool reported" if used == 1 else f"the median of the reported {statistic}s"
-
-
-def _place(path: str, line: int | None) -> str:
-    return f"{path}:{line}" if line else path

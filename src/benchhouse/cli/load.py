@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..rendering.escape import for_terminal
+from ..rendering.names import place
 from ..rendering.numbers import counted
 from ..rendering.tables import RowFormat, write_rows
 from . import completion
@@ -63,7 +64,7 @@ def command(
       bench load logs/
       bench load results.json --commit 4f2a9c1 --label machine=a100
     """
-    from ..ingest.loading import load
+    from ..loading import load
 
     summary = load(
         paths,
@@ -136,7 +137,7 @@ def _progress_bar(tasks: Sequence[Task]) -> Iterable[Task]:
 
 def list_problems(problems: list[LoadProblem]) -> None:
     for each in problems[:_LISTED]:
-        where = f"{each.path}:{each.line}" if each.line else each.path
+        where = place(each.path, each.line)
         say(f"{where}: {each.severity}: {f'{each.benchmark}: ' if each.benchmark else ''}{each.message}")
     if len(problems) > _LISTED:
         say(f"... and {len(problems) - _LISTED:,} more: bench sql 'FROM problems'")

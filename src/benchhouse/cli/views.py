@@ -129,16 +129,16 @@ def check(form: Format = RowFormat.TABLE, db: Db = None) -> None:
       bench views check
     """
     from ..project import Project
-    from ..warehouse import access, inspection
+    from ..warehouse import access, upkeep
 
     project = Project.find(db)
     if db:
         access.require(project)
-    findings = inspection.check(project)
+    findings = upkeep.check(project)
     if form is RowFormat.TABLE:
         _print(f"{severity}: {message}" for severity, message in findings)
     else:
-        write_rows(inspection.Finding._fields, findings, form, sys.stdout)
+        write_rows(upkeep.Finding._fields, findings, form, sys.stdout)
     errors, warnings = (sum(each.severity == severity for each in findings) for severity in ("error", "warning"))
     say(f"Checked the views: {counted(errors, 'error')}, {counted(warnings, 'warning')}.")
     raise typer.Exit(1 if errors else 0)
@@ -158,11 +158,11 @@ def sync(
       bench views sync --replace --prune
     """
     from ..project import Project
-    from ..warehouse import inspection, view_files
+    from ..warehouse import upkeep, view_files
 
     project = Project.find(db)
     existed = project.db.exists()
-    changes, written = inspection.sync(project, replace=replace, prune=prune)
+    changes, written = upkeep.sync(project, replace=replace, prune=prune)
     for path in view_files.unversioned(project):
         say(f"{path}: skipped: a view's file is named NAME_v1.sql")
     for name, change in changes:

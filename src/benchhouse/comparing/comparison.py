@@ -18,7 +18,7 @@ from ..rendering.numbers import counted
 from ..selectors import LATEST
 from ..warehouse import access
 from ..warehouse.connection import literal
-from ..warehouse.rules import as_list
+from ..warehouse.patterns import as_list
 from . import latest, pairing
 from .pairing import NothingToCompare, listed
 from .sides import Side, SideRun, Workbench

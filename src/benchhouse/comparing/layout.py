@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from ..rendering import tables
 from ..rendering.escape import for_markdown, for_terminal
+from ..rendering.names import place, settings
 from ..rendering.numbers import change, counted, digits, p_value, scaled, short_commit, times
 from ..rendering.tables import Record
 from .comparison import Outcome
@@ -122,7 +123,7 @@ def _sides(outcome: Outcome, common: dict[str, str]) -> Iterator[str]:
     yield f"Base: {_described(outcome.base)}"
     yield f"New:  {_described(outcome.new)}"
     if common:
-        yield "All:  " + " ".join(f"{key}={value}" for key, value in common.items())
+        yield "All:  " + settings(common)
 
 
 def _described(side: Side) -> str:
@@ -146,7 +147,7 @@ def _warnings(outcome: Outcome) -> Iterator[str]:
     if outcome.matched and not outcome.directed:
         yield 'No series can regress until bench.toml gives it a direction: [[metrics]] better = "lower" or "higher".'
     for each in outcome.unread[:5]:
-        yield f"Not read: {each.path}{f':{each.line}' if each.line else ''}: {each.message}"
+        yield f"Not read: {place(each.path, each.line)}: {each.message}"
     if len(outcome.unread) > 5:
         yield f"Not read: {counted(len(outcome.unread) - 5, 'more line')} or files"
 

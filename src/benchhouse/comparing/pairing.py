@@ -12,7 +12,7 @@ from ..inputs.subjects import lasting_part
 from ..project import Project
 from ..selectors import name_part, setting
 from ..warehouse.connection import json_value, literal
-from ..warehouse.rules import matches_any
+from ..warehouse.patterns import matches_any
 from .sides import Side, SideRun
 
 _SOURCE = "source"

@@ -116,7 +116,7 @@ class Workbench:
 
     def _read(self, con: DuckDBPyConnection, side: Side, entries: list[Entry]) -> pa.Table:
         from ..ingest.given import Given
-        from ..ingest.loading import ingest
+        from ..ingest.pipeline import ingest
 
         con.execute("SET force_compression = 'uncompressed'; BEGIN")  # These rows are read once and dropped.
         summary = ingest(con, self.project, entries, self._registry, Given(self._loader))

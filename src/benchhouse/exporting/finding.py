@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from ..inputs.discover import discover, resolved
 from ..inputs.entry import Entry
+from ..inputs.exports import MANIFEST
 from ..project import Project, StrPath
-from . import MANIFEST
 
 if TYPE_CHECKING:
     from .folder import Export

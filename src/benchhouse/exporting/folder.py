@@ -16,9 +16,10 @@ import pyarrow.fs
 import pyarrow.parquet
 
 from ..errors import BenchError
+from ..inputs.exports import MANIFEST
 from ..project import StrPath
 from ..warehouse import locks, migrations
-from . import MANIFEST
+from ..warehouse.staging import flush_to_disk
 
 # Only files with such a name are ever read or deleted.
 _OURS = re.compile(rf"(\w+/(\w+=[\w-]+/)?part-[0-9a-f]{{32}}\.parquet|\.{re.escape(MANIFEST)}\.[0-9a-f]{{32}})")
@@ -90,11 +91,7 @@ class Folder:
 
     def flush(self, *paths: str) -> None:
         for path in paths if self.is_local else ():
-            descriptor = os.open(f"{self.root}/{path}", os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+            flush_to_disk(f"{self.root}/{path}")
 
 
 class Export:

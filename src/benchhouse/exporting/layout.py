@@ -9,14 +9,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from importlib.resources import files
 
 from duckdb import DuckDBPyConnection
 
 from ..inputs.times import now
 from ..project import Project
 from ..warehouse import access
-from ..warehouse.connection import ALIAS, identifier
+from ..warehouse.connection import ALIAS, identifier, steps_of
 from .folder import Export, Folder, Part
 
 SAMPLES, RESULTS, KEYS = "stored_samples", "stored_results", "export_keys"
@@ -33,6 +32,8 @@ _MONTHS = {
 # Every warehouse has its own.
 _NOT_EXPORTED = ("stored_migrations",)
 
+run_step = steps_of(__package__)
+
 
 def tables(con: DuckDBPyConnection) -> list[str]:
     rows = con.execute(
@@ -40,10 +41,6 @@ def tables(con: DuckDBPyConnection) -> list[str]:
            WHERE database_name = current_database() AND schema_name = 'main' AND starts_with(table_name, 'stored_')"""
     )
     return sorted(name for (name,) in rows.fetchall() if name not in _NOT_EXPORTED)
-
-
-def run_step(con: DuckDBPyConnection, name: str) -> None:
-    con.execute((files(__package__) / "steps" / f"{name}.sql").read_text("utf-8"))
 
 
 def expose(con: DuckDBPyConnection, folder: Folder, parts: Collection[Part]) -> None:

@@ -12,7 +12,7 @@ from ..errors import BenchError, ReadError
 from ..history.scope import moment
 from ..ids import content_id
 from ..ingest import store
-from ..ingest.summary import FileOutcome, LoadProblem, LoadSummary
+from ..ingest.summary import FileOutcome, LoadProblem, LoadSummary, describe_runs
 from ..inputs.times import now
 from ..project import Project
 from ..selectors import select
@@ -141,19 +141,9 @@ def _expose_samples(con: DuckDBPyConnection, export: Export, contents: str) -> N
 
 def _work_out_runs(con: DuckDBPyConnection, summary: LoadSummary) -> None:
     store.begin(con)
-    con.execute("INSERT INTO suppliers FROM leaving_contents")
+    con.execute("INSERT INTO suppliers FROM leaving_contents; INSERT INTO disputed_series FROM disputed_arrivals")
     store.finish(con, now())
-    [(runs, samples, removed)] = con.execute(
-        """SELECT
-               (SELECT count(*) FROM stored_runs SEMI JOIN changed_runs USING (run_id)),
-               (SELECT coalesce(sum(samples), 0) FROM arriving_readings JOIN stored_run_readings USING (reading_id)
-                SEMI JOIN changed_runs USING (run_id) WHERE counted),
-               (SELECT count(DISTINCT execution_id) FROM members SEMI JOIN arriving_readings USING (reading_id)
-                WHERE is_removed AND content_id IS NOT NULL)"""
-    ).fetchall()
-    summary.runs += runs
-    summary.samples += samples
-    summary.removed += removed
+    describe_runs(con, summary, "(FROM arriving_readings WHERE content_id IS NOT NULL)")
 
 
 def _describe_files(con: DuckDBPyConnection, summary: LoadSummary) -> None:

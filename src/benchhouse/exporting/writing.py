@@ -31,14 +31,14 @@ class ExportSummary:
     written: bool
 
 
-def export(to: StrPath, *, db: StrPath | None = None, replace: bool = False) -> ExportSummary:
+def export(out: StrPath, *, db: StrPath | None = None, replace: bool = False) -> ExportSummary:
     """Write the tables to a folder or URI, as `bench export` does. Only what has changed is written.
 
     An export that holds runs or decisions from elsewhere is refused, unless `replace` says that they may go.
     """
     project = Project.find(db)
     access.require(project)
-    with writing(to) as target, _current(project) as con:
+    with writing(out) as target, _current(project) as con:
         reusable = [] if replace else target.parts
         if reusable:
             target.require_whole()

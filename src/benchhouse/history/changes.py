@@ -15,7 +15,7 @@ from ..project import Project, StrPath
 from ..rendering.tables import Record, as_records, fetch
 from ..selectors import select
 from ..warehouse import access
-from ..warehouse.catalog import installed_sql
+from ..warehouse.catalog import over
 from ..warehouse.connection import literal
 from . import ancestry
 from .scope import Scope, moment
@@ -133,7 +133,7 @@ class Review:
 
     def _reading(self, view: str, parent: str = "level_steps_v1", table: str = "steps_found") -> str:
         """A view's own SQL, reading rows that are already computed in place of one of its parents."""
-        return f"(WITH {parent} AS (FROM {table}) FROM ({installed_sql(self._con, view)}\n))"
+        return f"({over(self._con, view, **{parent: f'FROM {table}'})})"
 
     @property
     def _large_enough(self) -> str:

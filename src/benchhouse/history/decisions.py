@@ -15,7 +15,7 @@ from ..project import Project, StrPath
 from ..selectors import range_ends, select
 from ..storable import storable
 from ..warehouse import access
-from ..warehouse.rules import as_list, like_pattern
+from ..warehouse.patterns import as_list, like_pattern
 from . import withdrawals
 from .scope import Scope, moment
 
@@ -115,7 +115,7 @@ def mute(
     return expires_at
 
 
-def undo(decision_ids: list[int], *, db: StrPath | None = None) -> None:
+def withdraw(decision_ids: list[int], *, db: StrPath | None = None) -> None:
     """Withdraw acknowledgements and mutes."""
     with _deciding(Project.find(db)) as con:
         known = {decision_id for decision_id, *_ in con.execute(LISTING).fetchall()}

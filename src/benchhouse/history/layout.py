@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..rendering import numbers
 from ..rendering.escape import for_markdown, for_terminal
+from ..rendering.names import settings
 from ..rendering.numbers import short_commit
 from ..rendering.tables import Record, lay_out
 from .changes import Review
@@ -61,7 +62,7 @@ def _sections(review: Review) -> Iterator[_Section]:
 
 
 def _series(row: Record) -> dict[str, str]:
-    params = " ".join(f"{key}={value}" for key, value in json.loads(row["params"]).items())
+    params = settings(json.loads(row["params"]))
     return {"benchmark": row["benchmark"], "params": params, "metric": row["metric"], "machine": row["machine"] or ""}
 
 

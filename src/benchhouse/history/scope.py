@@ -11,7 +11,7 @@ from ..errors import BenchError, suggest
 from ..inputs.times import in_utc, now, parse_time
 from ..project import Project
 from ..warehouse.connection import literal
-from ..warehouse.rules import as_list, matches_any
+from ..warehouse.patterns import as_list, matches_any
 
 _HASH = re.compile(r"[0-9a-f]{7,64}")
 _SPAN = re.compile(r"(\d{1,4}) ?(h|hours?|d|days?|w|weeks?)")

@@ -1,13 +1,12 @@
 """Puts batches into the tables of an open warehouse, and works out the runs and results that follow."""
 
 from datetime import datetime
-from importlib.resources import files
 
 from duckdb import DuckDBPyConnection
 
 from ..errors import BenchError
-from ..warehouse import memory
-from ..warehouse.catalog import installed_sql
+from ..warehouse import catalog, memory
+from ..warehouse.connection import steps_of
 from .batch import Tables
 
 # The tables of `begin` that `add_batch` fills. Those of several connections can be put together.
@@ -15,6 +14,7 @@ GATHERED = ("new_files", "new_readings", "new_problems", "new_cases", "new_pairs
 # After `arrange`: the runs that a later load adds to.
 EXTENDED_RUNS = """SELECT run_id FROM executions GROUP BY run_id HAVING min(loaded_at) < max(loaded_at)
                    INTERSECT FROM changed_runs"""
+_run_step = steps_of(__package__)
 
 
 def begin(con: DuckDBPyConnection) -> None:
@@ -25,7 +25,7 @@ def add_batch(con: DuckDBPyConnection, tables: Tables) -> None:
     lent = dict(tables)
     for name in lent:
         con.register(f"batch_{name}", _Lent(lent, name))
-    units = _evaluate(con, "units_v1", stored_fields="FROM batch_fields")
+    units = catalog.over(con, "units_v1", stored_fields="FROM batch_fields")
     con.execute(f"CREATE OR REPLACE TEMP TABLE batch_units AS {units}")
     memory.limit(con)
     _run_step(con, "add_batch")
@@ -104,21 +104,11 @@ def _store_results(con: DuckDBPyConnection) -> None:
         slices = memory.slices(samples, most_results)
         for index in range(slices):
             some = f"FROM main.stored_samples WHERE {slices} = 1 OR series_id % {slices} = {index}"
-            results = _evaluate(con, "computed_results_v1", stored_run_readings=readings, stored_samples=some)
+            results = catalog.over(con, "computed_results_v1", stored_run_readings=readings, stored_samples=some)
             # One series can hold all of the samples, but ids spread the results evenly.
             memory.limit(con, samples=samples, results=most_results // slices)
             con.execute(f"INSERT INTO stored_results {results} ORDER BY run_id, series_id")
     memory.lift(con)
-
-
-def _run_step(con: DuckDBPyConnection, name: str) -> None:
-    con.execute((files(__package__) / "steps" / f"{name}.sql").read_text("utf-8"))
-
-
-def _evaluate(con: DuckDBPyConnection, view: str, **tables: str) -> str:
-    """A view's own SQL over some rows in place of its tables, so that stored rows have one definition."""
-    stand_ins = ", ".join(f"{table} AS NOT MATERIALIZED ({rows})" for table, rows in tables.items())
-    return f"WITH {stand_ins} FROM ({installed_sql(con, view)}\n)"
 
 
 def check_named_runs(con: DuckDBPyConnection) -> None:

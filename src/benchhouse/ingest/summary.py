@@ -6,6 +6,8 @@ import json
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..rendering.names import settings
+
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
@@ -93,17 +95,20 @@ def describe_problems(con: DuckDBPyConnection, summary: LoadSummary) -> None:
     summary.problems = list(map(LoadProblem._make, problems.fetchall()))
 
 
-def describe_runs(con: DuckDBPyConnection, summary: LoadSummary) -> None:
-    """Add what `store.finish` made of them."""
-    [(summary.runs, summary.samples, summary.removed)] = con.execute(
-        """SELECT
+def describe_runs(con: DuckDBPyConnection, summary: LoadSummary, readings: str = "new_readings") -> None:
+    """Add what `store.finish` made of these readings."""
+    [(runs, samples, removed)] = con.execute(
+        f"""SELECT
                (SELECT count(*) FROM stored_runs SEMI JOIN changed_runs USING (run_id)),
                (SELECT coalesce(sum(samples), 0)
-                FROM new_readings JOIN stored_run_readings USING (reading_id) SEMI JOIN changed_runs USING (run_id)
+                FROM {readings} JOIN stored_run_readings USING (reading_id) SEMI JOIN changed_runs USING (run_id)
                 WHERE counted),
-               (SELECT count(DISTINCT execution_id) FROM members SEMI JOIN new_readings USING (reading_id)
+               (SELECT count(DISTINCT execution_id) FROM members SEMI JOIN {readings} USING (reading_id)
                 WHERE is_removed)"""
     ).fetchall()
+    summary.runs += runs
+    summary.samples += samples
+    summary.removed += removed
 
 
 def preview_files(con: DuckDBPyConnection, summary: LoadSummary) -> None:
@@ -123,7 +128,7 @@ def preview_files(con: DuckDBPyConnection, summary: LoadSummary) -> None:
     for path, runs, series, metrics, (line, benchmark, params, metric, value, unit, kind) in found.fetchall():
         if len(metrics) > _METRICS_SHOWN:
             metrics[_METRICS_SHOWN:] = [f"and {len(metrics) - _METRICS_SHOWN:,} more"]
-        case = " ".join([benchmark, *(f"{name}={text}" for name, text in json.loads(params).items())])
+        case = f"{benchmark} {settings(json.loads(params))}".rstrip()
         sample = (
             f"{case}: {metric} = {value:.12g}{f' {unit}' if unit else ''} ({kind}{f', line {line}' if line else ''})"
         )

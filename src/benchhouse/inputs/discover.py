@@ -10,11 +10,11 @@ from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 from typing import BinaryIO
 
-from .. import exporting
 from ..errors import BenchError
 from ..project import Project, StrPath
 from ..rendering.outputs import declared_outputs
 from ..rendering.publishing import MANIFEST, written_files
+from . import exports
 from .entry import TOOL_FOLDERS, Entry
 
 STDIN = "-"
@@ -63,8 +63,8 @@ def _walk(root: str, project: Project) -> Iterator[Entry]:
             continue
         if folder != root and any(child.name == "pyvenv.cfg" for child in children):
             continue
-        if any(child.name == exporting.MANIFEST for child in children):  # It stands for the whole export.
-            children = [child for child in children if not exporting.is_part_of_export(child.name)]
+        if any(child.name == exports.MANIFEST for child in children):  # It stands for the whole export.
+            children = [child for child in children if not exports.is_part_of_export(child.name)]
         if any(child.name == MANIFEST for child in children):
             rendered |= {os.path.join(folder, name) for name in written_files(Path(folder))}
         for child in children:

@@ -12,6 +12,7 @@ import duckdb
 
 from ..errors import BenchError
 from ..rendering import tables
+from ..rendering.names import place
 from ..rendering.tables import Record
 from ..warehouse import catalog, view_files
 from ..warehouse.connection import error_line, one_line
@@ -44,7 +45,7 @@ class Query(Sequence[Record]):
             return columns, list(rows)
         except duckdb.Error as error:
             line = error_line(error)
-            where = f"{self.path}:{line}" if line else self.path
+            where = place(self.path, line)
             raise BenchError(f"{where}: {one_line(error)}") from None
 
     @cached_property

@@ -48,7 +48,7 @@ class Refresh:
 
 def refresh(paths: StrPath | Iterable[StrPath] = (), *, db: StrPath | None = None) -> Refresh:
     """Load `paths`, or else the `sources` of bench.toml, then render its `[[reports]]`, or else the site."""
-    from ..ingest.loading import load
+    from ..loading import load
 
     project, done = Project.find(db), Refresh()
     outputs = declared_outputs(project) or [Output(project.folder / "site")]

@@ -16,6 +16,7 @@ from markupsafe import Markup
 from ..errors import BenchError
 from ..rendering import numbers, tables
 from ..rendering.escape import for_markdown, for_terminal
+from ..rendering.names import settings
 from . import geometry
 from .queries import BUILT_IN
 
@@ -148,7 +149,7 @@ def moment(time: datetime | None) -> str:
 @lru_cache(maxsize=4096)
 def pairs(document: str | None) -> str:
     """Params or labels as `key=value, key=value`."""
-    return ", ".join(f"{key}={value}" for key, value in json.loads(document or "{}").items())
+    return settings(json.loads(document or "{}"), ", ")
 
 
 def _as_html(cell: object) -> str:

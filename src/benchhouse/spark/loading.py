@@ -5,7 +5,6 @@ The driver keeps a throwaway warehouse of all but the bulk tables, in which the 
 
 from __future__ import annotations
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
@@ -18,16 +17,17 @@ from typing import TypeVar
 from duckdb import DuckDBPyConnection
 
 from ..errors import BenchError
-from ..exporting import MANIFEST, layout, merging
+from ..exporting import layout, merging
 from ..exporting.folder import Export, writing
-from ..ingest import commits, loading, store
+from ..ingest import commits, pipeline, store
 from ..ingest.given import Given
 from ..ingest.plan import Task, known_files, triage
 from ..ingest.summary import LoadSummary, describe_files, describe_problems, describe_runs
 from ..inputs.discover import STDIN, discover
 from ..inputs.entry import Entry
+from ..inputs.exports import MANIFEST
 from ..inputs.times import now
-from ..project import Project, StrPath
+from ..project import Project, StrPath, as_paths
 from ..warehouse import access, catalog, memory, rules
 from . import session
 from .tasks import Job, Keyed
@@ -62,18 +62,18 @@ def spark_load(
     """
     session.require()
     project = Project.find(db)
-    registry, given, repository = loading.prepare(project, Given(loader, run, commit, branch), time, labels, git)
-    named = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    registry, given, repository = pipeline.prepare(project, Given(loader, run, commit, branch), time, labels, git)
+    named = as_paths(paths)
     with writing(export) as target, layout.opened(target.require_whole(), project) as con:
         job = Job(project, target.folder, registry.fingerprint, given, force)
         entries = _entries(named, project, target)
         tasks, untouched = triage(entries, known_files(con), registry.fingerprint, force, loader)
-        summary = loading.summary_of(untouched)
+        summary = pipeline.summary_of(untouched)
         driver = _Driver(con, job, partial(session.start, master, conf), _held(con, target))
         driver.read(tasks)
         describe_files(con, summary)
         if summary.count("skipped") == len(summary.files):
-            raise BenchError(loading.nothing_recognised(named, summary))
+            raise BenchError(pipeline.nothing_recognised(named, summary))
         summary.written = store.has_news(con)
         if summary.written:
             driver.arrange()

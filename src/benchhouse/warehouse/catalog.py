@@ -27,9 +27,11 @@ def installed(con: duckdb.DuckDBPyConnection) -> dict[str, ViewFile]:
     return {name: ViewFile(name, sql, f"{name} (as installed)", origin) for name, sql, origin in rows}
 
 
-def installed_sql(con: duckdb.DuckDBPyConnection, name: str) -> str:
-    [(sql,)] = con.execute("SELECT sql FROM stored_definitions WHERE name = ?", [name]).fetchall()
-    return str(sql)
+def over(con: duckdb.DuckDBPyConnection, view: str, **parents: str) -> str:
+    """A view's own SQL, reading these queries in place of its parents, so that its rows keep one definition."""
+    [(sql,)] = con.execute("SELECT sql FROM stored_definitions WHERE name = ?", [view]).fetchall()
+    stand_ins = ", ".join(f"{name} AS NOT MATERIALIZED ({rows})" for name, rows in parents.items())
+    return f"WITH {stand_ins} FROM ({sql}\n)"
 
 
 def is_current(con: duckdb.DuckDBPyConnection) -> bool:

@@ -3,8 +3,9 @@
 import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.resources import files
 from pathlib import Path
 
 import duckdb
@@ -30,6 +31,11 @@ def identifier(name: str) -> str:
 def json_value(document: str, key: str) -> str:
     """SQL for one member of a JSON object, whatever its name holds."""
     return f"({document} ->> {literal('/' + key.replace('~', '~0').replace('/', '~1'))})"
+
+
+def steps_of(package: str) -> Callable[[duckdb.DuckDBPyConnection, str], object]:
+    """A function that runs a package's `steps/NAME.sql`."""
+    return lambda con, name: con.execute((files(package) / "steps" / f"{name}.sql").read_text("utf-8"))
 
 
 def one_line(error: duckdb.Error) -> str:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import duckdb
 
+from .. import __version__
 from ..errors import BenchError
 from ..inputs.times import now
 from . import view_files
@@ -29,7 +30,7 @@ def pending(con: duckdb.DuckDBPyConnection, path: Path) -> list[int]:
     if applied - available.keys():
         [(writer,)] = con.execute("SELECT arg_max(applied_by, number) FROM stored_migrations").fetchall()
         raise BenchError(
-            f"{path} has format {max(applied)}, from benchhouse {writer}. This is benchhouse {_own_version()}, which "
+            f"{path} has format {max(applied)}, from benchhouse {writer}. This is benchhouse {__version__}, which "
             f"knows formats up to {max(available)}.\n  The warehouse was not modified. Upgrade benchhouse to use it."
         )
     return sorted(available.keys() - applied)
@@ -48,11 +49,5 @@ def migrate(con: duckdb.DuckDBPyConnection, path: Path, is_new: bool) -> bool:
                 f"{path} cannot be upgraded to format {number}: {one_line(error)}\n"
                 "  The warehouse was not modified. If that names something you made by hand, rename it."
             ) from None
-        con.execute("INSERT INTO stored_migrations VALUES (?, ?, ?)", [number, now(), _own_version()])
+        con.execute("INSERT INTO stored_migrations VALUES (?, ?, ?)", [number, now(), __version__])
     return bool(numbers)
-
-
-def _own_version() -> str:
-    from importlib.metadata import version
-
-    return version("benchhouse")

@@ -1,36 +1,17 @@
 """The `[[metrics]]` of bench.toml, kept in the warehouse so that BI tools get the same answers as the CLI."""
 
-from collections.abc import Iterable
-
 from duckdb import DuckDBPyConnection
 
 from ..errors import BenchError
 from ..project import Kinds, Project
-from .connection import ALIAS, literal
+from .connection import ALIAS
 from .notices import notify
+from .patterns import like_pattern
 
 _STORED = f"{ALIAS}.main.stored_rules"
 _KEYS: Kinds = {"benchmark": str, "metric": str, "better": str, "threshold": (int, float)}
-_GLOB_TO_LIKE = str.maketrans({"!": "!!", "%": "!%", "_": "!_", "*": "%", "?": "_"})
 
-Globs = str | Iterable[str] | None
 Rule = tuple[int, str, str, str | None, float | None]
-
-
-def like_pattern(glob: str) -> str:
-    """A pattern with `*` and `?` as one for `LIKE ... ESCAPE '!'`."""
-    return glob.translate(_GLOB_TO_LIKE)
-
-
-def matches_any(column: str, globs: Globs) -> str:
-    """SQL for whether a column matches one of these patterns. With none, everything does."""
-    patterns = map(like_pattern, as_list(globs) or ["*"])
-    return "(" + " OR ".join(f"{column} LIKE {literal(each)} ESCAPE '!'" for each in patterns) + ")"
-
-
-def as_list(texts: Globs) -> list[str]:
-    """An argument that may be one text or several."""
-    return [each for each in ([texts] if isinstance(texts, str) else texts or ()) if each]
 
 
 def is_current(con: DuckDBPyConnection, project: Project) -> bool:

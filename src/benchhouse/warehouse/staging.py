@@ -41,10 +41,10 @@ class Stage:
                 with suppress(OSError):
                     os.chown(self.path, owner, group)
             shutil.copymode(self.target, self.path)
-        _sync(self.path)
+        flush_to_disk(self.path)
         self._published = self.path.stat()
         os.replace(self.path, self.target)
-        _sync(self.target.parent)
+        flush_to_disk(self.target.parent)
 
 
 @contextmanager
@@ -117,7 +117,7 @@ def _wal(path: Path) -> Path:
     return path.with_name(path.name + ".wal")
 
 
-def _sync(path: Path) -> None:
+def flush_to_disk(path: Path | str) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

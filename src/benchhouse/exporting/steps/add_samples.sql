@@ -13,6 +13,8 @@ RESET disabled_optimizers;
 INSERT INTO stored_fields
 FROM their_fields SEMI JOIN arriving_pairs USING (field_id) ANTI JOIN stored_fields USING (field_id);
 
+CREATE OR REPLACE TEMP TABLE disputed_arrivals AS
+SELECT series_id FROM their_series AS n JOIN stored_series AS s USING (series_id) WHERE n.better <> s.better;
 UPDATE stored_series AS s SET better = n.better
 FROM (FROM their_series SEMI JOIN arriving_pairs USING (series_id)) AS n
 WHERE n.series_id = s.series_id AND n.better IS NOT NULL AND n.better IS DISTINCT FROM s.better;

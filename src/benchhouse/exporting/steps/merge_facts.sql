@@ -87,4 +87,4 @@ CREATE OR REPLACE TEMP TABLE leaving_contents AS
 SELECT content_id, reading_id FROM stored_readings ANTI JOIN merged_readings USING (content_id) WHERE content_id IS NOT NULL;
 
 CREATE OR REPLACE TEMP TABLE arriving_readings AS
-SELECT reading_id, file_id, samples FROM merged_readings ANTI JOIN stored_readings USING (reading_id);
+SELECT reading_id, file_id, content_id, samples FROM merged_readings ANTI JOIN stored_readings USING (reading_id);

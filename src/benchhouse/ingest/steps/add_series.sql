@@ -8,7 +8,7 @@ FROM new_pairs
 JOIN stored_fields USING (field_id)
 GROUP BY series_id;
 
-CREATE OR REPLACE TEMP TABLE disputed_series AS
+INSERT INTO disputed_series
 SELECT series_id FROM new_series AS n LEFT JOIN stored_series AS s USING (series_id)
 WHERE n.is_disputed OR n.better <> s.better;
 

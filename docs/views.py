@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from ..project import Project
-from ..rendering.escape import for_markdown
-from . import access, inspection, view_files
-from .graph import Graph
+from benchhouse.project import Project
+from benchhouse.rendering.escape import for_markdown
+from benchhouse.warehouse import access, inspection, view_files
+from benchhouse.warehouse.graph import Graph
 
 _INTRODUCTION = """# Views and macros
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
-from benchhouse.errors import ReadError
+from ..errors import ReadError
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -9,10 +9,9 @@ from datetime import datetime
 from functools import cached_property, lru_cache, reduce
 from typing import TYPE_CHECKING, NamedTuple
 
-from benchhouse.errors import ReadError
-from benchhouse.inputs.source import Source
-from benchhouse.inputs.times import is_day_first, parse_time
-
+from ..errors import ReadError
+from ..inputs.source import Source
+from ..inputs.times import is_day_first, parse_time
 from .numbers import decimal_mark, number
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from benchhouse.records import Better, Field, field
+from ..records import Better, Field, field
 
 _SYNONYMS = {
     "avg": "mean",

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import chain, repeat
 from typing import Any
 
-from benchhouse.errors import ReadError
-from benchhouse.inputs.source import Source
+from ..errors import ReadError
+from ..inputs.source import Source
 
 SPACE = re.compile(r"(?:\s+|//.*|```.*)*+")
 """What may stand between documents: blanks, comment lines, and the fences of text copied from Markdown."""

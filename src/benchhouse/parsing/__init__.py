@@ -1,0 +1,1 @@
+"""What loaders of any format need: printed numbers, names of statistics, JSON documents and delimited tables."""
