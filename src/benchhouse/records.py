@@ -226,6 +226,11 @@ class Run:
             ids = [what.id for what in fields]
             self._emit(self, Columns.of((rows[0::5], ids, rows[2::5], rows[3::5], rows[4::5])), set(fields))
 
+    def close(self) -> None:
+        """The core calls this last. Cases and the reader refer back to the run, which would delay freeing them."""
+        self.cases.clear()
+        del self._emit
+
     def damaged(self, message: str, line: int | None, case: Case | None = None) -> None:
         """Part of the file cannot be read. The rest still loads, and `bench load` exits with 1."""
         self.problems.append(problem(line, "error", "damaged", message, case))

@@ -14,7 +14,7 @@ from ..records import Case, Columns, Field
 
 Tables = dict[str, pa.Table]
 
-BATCH_SAMPLES = 1_000_000
+BATCH_SAMPLES = 500_000
 
 
 class FileRow(NamedTuple):

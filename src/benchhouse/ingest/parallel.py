@@ -73,7 +73,7 @@ def read_all(
             else:
                 held.append(arrival)
                 room.release()
-            if held and (not is_reading or sum(len(each["samples"]) for each in held) >= BATCH_SAMPLES // 2):
+            if held and (not is_reading or sum(len(each["samples"]) for each in held) >= BATCH_SAMPLES):
                 sink(merged(held))
                 held.clear()
 

@@ -63,7 +63,7 @@ class Reading:
         """Send the last samples, and say whether anything is worth keeping."""
         run, after_line = self.run, self.context.plan.after_line
         run.flush()
-        run.cases.clear()  # They refer to the run, and so would wait for the garbage collector.
+        run.close()
         if after_line:
             run.problems = [each for each in run.problems if (each.line or (after_line + self._samples)) > after_line]
         return bool(self._samples or run.problems or (run.joins and run.labels))

@@ -8,6 +8,7 @@ from ..errors import BenchError
 from ..warehouse import catalog, memory
 from ..warehouse.connection import steps_of
 from .batch import Tables
+from .results import store_results
 
 # The tables of `begin` that `add_batch` fills. Those of several connections can be put together.
 GATHERED = ("new_files", "new_readings", "new_problems", "new_cases", "new_pairs", "suppliers")
@@ -62,7 +63,7 @@ def finish(con: DuckDBPyConnection, loaded_at: datetime, force: bool = False) ->
         drop_unused(con, "stored_samples")
     if con.execute("FROM disputed_series LIMIT 1").fetchall():
         _run_step(con, "settle_directions")
-    _store_results(con)
+    store_results(con)
 
 
 def drop_unused(con: DuckDBPyConnection, samples: str) -> None:
@@ -77,37 +78,13 @@ def arrange(con: DuckDBPyConnection, loaded_at: datetime, force: bool) -> None:
     """The part of `finish` that needs no samples: which readings stand, and what runs they make."""
     con.execute("SET VARIABLE loaded_at = ?", [loaded_at])
     con.execute("SET VARIABLE forced = ?", [force])
-    [(readings, text)] = con.execute(
-        """SELECT count(*), coalesce(sum(strlen(concat(labels, given_labels, name, handle, joins))), 0)
+    [(readings, label_bytes)] = con.execute(
+        """SELECT count(*), coalesce(sum(strlen(labels || given_labels)), 0)
            FROM (FROM stored_readings UNION ALL FROM new_readings)"""
     ).fetchall()
-    memory.limit(con, readings=readings, text=text)
+    memory.limit(con, readings=readings, label_bytes=label_bytes)
     for step in ("add_series", "merge_files", "find_executions", "build_runs"):
         _run_step(con, step)
-    memory.lift(con)
-
-
-def _store_results(con: DuckDBPyConnection) -> None:
-    """Some runs at a time, and a large run some series at a time, because a median holds all its values in memory."""
-    con.execute("DELETE FROM stored_results WHERE run_id IN (FROM changed_runs)")
-    parts = con.execute(
-        f"""SELECT min(run_id), max(run_id), sum(n), least(sum(n), count(*) * (SELECT count(*) FROM stored_series))
-            FROM (
-                SELECT run_id, sum(samples) AS n, sum(n) OVER (ORDER BY run_id) // {memory.SAMPLES_AT_ONCE} AS part
-                FROM stored_run_readings JOIN stored_readings USING (reading_id) SEMI JOIN changed_runs USING (run_id)
-                WHERE counted GROUP BY run_id
-            ) GROUP BY part ORDER BY part"""
-    ).fetchall()
-    changed = "FROM main.stored_run_readings SEMI JOIN changed_runs USING (run_id)"
-    for first, last, samples, most_results in parts:
-        readings = f"{changed} WHERE run_id BETWEEN {first} AND {last}"
-        slices = memory.slices(samples, most_results)
-        for index in range(slices):
-            some = f"FROM main.stored_samples WHERE {slices} = 1 OR series_id % {slices} = {index}"
-            results = catalog.over(con, "computed_results_v1", stored_run_readings=readings, stored_samples=some)
-            # One series can hold all of the samples, but ids spread the results evenly.
-            memory.limit(con, samples=samples, results=most_results // slices)
-            con.execute(f"INSERT INTO stored_results {results} ORDER BY run_id, series_id")
     memory.lift(con)
 
 

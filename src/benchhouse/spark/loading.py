@@ -28,7 +28,7 @@ from ..inputs.entry import Entry
 from ..inputs.exports import MANIFEST
 from ..inputs.times import now
 from ..project import Project, StrPath, as_paths
-from ..warehouse import access, catalog, memory, rules
+from ..warehouse import access, catalog, rules
 from . import session
 from .tasks import Job, Keyed
 
@@ -36,6 +36,7 @@ _In = TypeVar("_In")
 _Out = TypeVar("_Out")
 
 # A task's share is at most about this, and there are enough tasks to keep every core busy.
+_TASK_SAMPLES = 2_000_000
 _TASK_BYTES, _TASK_FILES, _TASKS_A_CORE = 256 << 20, 5000, 2
 
 
@@ -168,7 +169,7 @@ class _Driver:
                 WHERE name = '{layout.RESULTS}' AND key = first.run_id"""
         )
         work = []
-        for runs in layout.missing_keys(self.con, layout.RESULTS, memory.SAMPLES_AT_ONCE):
+        for runs in layout.missing_keys(self.con, layout.RESULTS, _TASK_SAMPLES):
             readings = self.con.sql(layout.rows_of(self.con, "located", "run_id", runs)).to_arrow_table()
             work.append((readings.drop_columns("part"), readings["part"].unique().to_pylist()))
         for each in self._map(partial(self.job.results, self.con.table("stored_fields").to_arrow_table()), work):
