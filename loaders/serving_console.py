@@ -27,7 +27,8 @@ def _is_client_log(source: Source) -> bool:
     return bool(fastdeploy_name(source.name)) and not source.name.lower().endswith("_profile.log")
 
 
-@loader("serving-console", recognise=_is_client_log, markers=(TITLE, *_STARTS))
+# The name settles it, so a sweep's thousands of logs need not be shown to the loaders that look inside.
+@loader("serving-console", recognise=_is_client_log, markers=(TITLE, *_STARTS), priority=1)
 def read(source: Source) -> None:
     log, position, line = _Log(source), 0, 1
     text = source.text

@@ -51,14 +51,15 @@ CREATE TABLE stored_readings (
     removed_at TIMESTAMP
 );
 
+-- Naming a column's compression spares DuckDB trying every kind on each insert.
 CREATE TABLE stored_samples (
-    content_id BIGINT NOT NULL,
-    position INTEGER NOT NULL,
+    content_id BIGINT NOT NULL USING COMPRESSION rle,
+    position INTEGER NOT NULL USING COMPRESSION bitpacking,
     series_id BIGINT NOT NULL,
     field_id BIGINT NOT NULL,
     raw_value DOUBLE NOT NULL,
-    line INTEGER,
-    n BIGINT
+    line INTEGER USING COMPRESSION bitpacking,
+    n BIGINT USING COMPRESSION rle
 );
 
 CREATE TABLE stored_series (
