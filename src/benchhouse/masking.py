@@ -3,7 +3,10 @@
 import re
 
 # Ten times cheaper to rule out than to mask.
-_HINT = re.compile("key|secret|pass|token|bearer|authorization|credential|://|curl|gh._|_pat_|glpat-|sk-|hf_|xox|akia")
+_HINT = re.compile(
+    "key|secret|pass|token|bearer|authorization|credential|://|gh._|_pat_|glpat-|sk-|hf_|xox|akia"
+    "|curl|mysql|mariadb|mongo|redis|memtier|sqlcmd|login"
+)
 _SECRET = (
     r"(?:api|access|secret|private|auth|license)[-_]?key|secret|passw(?:or)?d|passphrase|credentials?|authorization"
     r"|(?:hf|hub|auth|access|api|gh|gitlab|npm|private|session|refresh)[-_]?token"
@@ -35,6 +38,14 @@ _UNNAMED = re.compile(
            | (sk-) (?:(?:proj|ant|or|svcacct|admin)-[\w-]{16,}|[A-Za-z\d]{16,}) | (AKIA) [A-Z\d]{16}\b )"""
 )
 _CURL_USER = re.compile(r"""(\s(?:-[A-Za-z]{0,4}u ?|--(?:proxy-)?user[ =])['"]?[^\s:]{0,64}:)(?!//)[^\s'"]+""")
+# Programs that take a password after a one-letter option, which means something else to others.
+_BEFORE = r"""\s (?:[^|;&\n]{0,300}?\s)?"""
+_SHORT_OPTION = re.compile(
+    rf"""(?x) \b ( (?:mysql|mariadb)[\w-]{{0,20}} {_BEFORE} -p
+        | (?:(?:redis|valkey)-(?:cli|benchmark)|memtier_benchmark) {_BEFORE} -a\ +
+        | (?:mongo[a-z]{{0,8}}|(?:docker|podman)\ login) {_BEFORE} -p\ +(?!-)
+        | sqlcmd {_BEFORE} -P\ * | sshpass\ +-p\ * ) (?:'[^']*'|"[^"]*"|[^\s'"]+)"""
+)
 
 
 def is_secret(name: str, value: str) -> bool:
@@ -61,6 +72,7 @@ def masked(text: str) -> str:
             pieces += [text[kept_from:end], "***"]
             kept_from = end + len(_value(text, end, len(text)))
     text = _UNNAMED.sub(lambda found: found[found.lastindex or 0] + "***", "".join(pieces) + text[kept_from:])
+    text = _SHORT_OPTION.sub(r"\1***", text)
     return _CURL_USER.sub(r"\1***", text) if "curl" in text else text
 
 

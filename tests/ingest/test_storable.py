@@ -26,6 +26,11 @@ from benchhouse.storable import as_json, storable
         "curl -u bob:hunter2 http://localhost:80",
         "curl -su 'bob:hunter2' localhost",
         "redis-cli -u redis://:hunter2@localhost",
+        "mysql -uroot -P3306 -phunter2 -e 'SELECT 1'",
+        "redis-benchmark -p 6379 -a hunter2 -n 1000",
+        "mongosh -u bob -p hunter2",
+        "sshpass -p hunter2 ssh -p 22 host",
+        "mysql -p db < load.sql && tool -p8 -a all",
     ],
 )
 def test_a_secret_is_masked_and_the_rest_is_kept(text):
