@@ -1,4 +1,4 @@
-"""The tutorial and the Python page run as written, and the references leave nothing out."""
+"""The README, the tutorial and the Python page run as written, and the references leave nothing out."""
 
 import inspect
 import os
@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import typer
@@ -47,6 +48,27 @@ COMMANDS = dict(commands())
 @pytest.fixture
 def checkout(house):
     shutil.copytree(ROOT / "examples/logs", house.folder / "examples/logs")
+
+
+def test_the_readme_commands(house):
+    shutil.copytree(ROOT / "examples/logs", house.folder / "logs")
+    for name in "old.txt", "new.txt":
+        shutil.copy(house.folder / "logs/go" / name, house.folder)
+    lines = re.findall(r"^    bench (.*)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
+    done = {words[0]: house.bench(*words) for words in (shlex.split(line, comments=True) for line in lines)}
+    statuses = {name: each.returncode for name, each in done.items()}
+    assert statuses == {"load": 0, "compare": 1, "changes": 0, "sql": 0, "report": 0}
+    assert "regressed" in done["compare"].stdout
+    assert "parse_json" in done["changes"].stdout
+    assert (house.folder / "site/index.html").is_file()
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="make is not installed")
+def test_the_demo_says_where_its_site_is(house, checkout):
+    installed = ["--old-file=.venv/.run", f"BIN={Path(sys.executable).parent}"]
+    done = subprocess.run(["make", "-sf", ROOT / "Makefile", *installed, "demo"], capture_output=True, check=True)
+    assert b"demo/site/index.html" in done.stderr
+    assert (house.folder / "demo/site/index.html").is_file()
 
 
 def test_the_tutorial(checkout):
@@ -114,8 +136,11 @@ def test_every_public_name_is_in_the_python_page(name):
         assert re.findall(r"\w+", arguments) == [each for each in inspect.signature(thing).parameters if each != "db"]
 
 
-@pytest.mark.parametrize("name", ["commands", "python", "tutorial"])
-def test_links_lead_somewhere(name):
-    for target, anchor in re.findall(r"\]\(([\w-]+)\.md(?:#([\w-]+))?\)", page(name)):
-        headings = re.findall(r"^#+ (.*)", page(target), re.MULTILINE)
-        assert not anchor or anchor in [re.sub(r"[^\w-]", "", each.lower().replace(" ", "-")) for each in headings]
+@pytest.mark.parametrize("path", sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]), ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    for link, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", path.read_text("utf-8")):
+        target = path.parent / link if link else path
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w-]", "", each.lower().replace(" ", "-")) for each in headings]
