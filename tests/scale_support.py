@@ -7,6 +7,7 @@ import shutil
 import benchhouse
 import history_support as history
 from benchhouse.warehouse import view_files
+from serving_logs import measured, saved
 from support import ROOT
 
 VIEWS = sorted(name for name, file in view_files.built_in().items() if not file.is_macro)
@@ -41,6 +42,9 @@ def fill(house):
     metric = {"score": 2.0, "scoreUnit": "ms/op", "rawData": [[1.0, 1.0, 4.0], [0.0, 2.0, 3.0, 3.0]]}
     forked = {"jmhVersion": "1.37", "benchmark": "demo.Sort.run", "mode": "avgt", "forks": 2, "primaryMetric": metric}
     house.write("logs/jmh.json", json.dumps([forked]))
+    for day in 1, 2:
+        result = measured(day, completed=13 - day, total_input_tokens=1024 * (13 - day))
+        house.write(f"logs/lossy{day}.json", saved(result, num_prompts=12, date=f"2025030{day}-120000"))
     house.write("bench.toml", '[[metrics]]\nbenchmark = "tied*"\nthreshold = 2\nbetter = "higher"\n')
     house.write("sql/in_ms_v1.sql", OWN_VIEW)
     house.load("logs")

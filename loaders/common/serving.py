@@ -7,7 +7,7 @@ from itertools import compress
 from zoneinfo import ZoneInfo
 
 from benchhouse.inputs.subjects import subject_of
-from benchhouse.records import Case, Field, Run
+from benchhouse.records import Case, Field, Run, field
 
 from . import serving_settings as settings
 from .serving_metrics import field_of
@@ -75,7 +75,7 @@ def record(case: Case, numbers: Mapping[str, float], lines: Iterable[int], line:
     if numbers.get("total_output_tokens") == 0 and not numbers.get("mean_ttft_ms"):
         case.failed("no request generated a token", line)
         return False
-    fields, untimed = _fields(tuple(numbers)).copy(), []
+    fields, untimed = _fields(tuple(numbers), '"num_prompts":' in case.params).copy(), []
     for index, key in [(index, key) for index, (key, value) in enumerate(numbers.items()) if value < _PRINTS_AS_ZERO]:
         is_timed = key.endswith(_TIMED) and not key.startswith("std_")
         if (what := fields[index]) and (is_timed or what.metric in _PRINTED_UNLESS_ZERO):
@@ -90,6 +90,9 @@ def record(case: Case, numbers: Mapping[str, float], lines: Iterable[int], line:
 
 
 @lru_cache(maxsize=256)
-def _fields(keys: tuple[str, ...]) -> list[Field | None]:
-    """Each key's field. A P50 beside a median is the same number."""
-    return [None if key.startswith("p50_") and f"median{key[3:]}" in keys else field_of(key) for key in keys]
+def _fields(keys: tuple[str, ...], is_count_fixed: bool) -> list[Field | None]:
+    """Each key's field. A P50 beside a median is the same number. Of a fixed count, fewer completed is worse."""
+    fields = {key: None if key.startswith("p50_") and f"median{key[3:]}" in keys else field_of(key) for key in keys}
+    if is_count_fixed and (count := fields.get("completed")):
+        fields["completed"] = field(count.metric, count.raw_unit, better="higher")
+    return list(fields.values())

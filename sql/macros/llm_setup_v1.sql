@@ -1,6 +1,6 @@
 -- What the results of one serving sweep share, as text: the workload, then the params other than the load.
 -- Mean lengths move with the number of prompts, so a named dataset's mean prompt is left out and any other has
--- three binary digits. Where the path stands for the model, its folder does here.
+-- three binary digits. Where the path stands for the model, it does so here too.
 -- parameters: params, dataset, input_len, output_len
 concat_ws(
     ' ',
@@ -17,5 +17,5 @@ concat_ws(
         regexp_replace(params, '"source":"[^"]*"', '', 'g'),
         '"(tool|backend|streaming|dataset|(in|out)put_len|max_concurrency|request_rate|num_prompts)":"[^"]*"', '', 'g'
     ), '{},', ''), '":"', '='), '""', ' '), '"', '')), ''),
-    nullif(regexp_extract(params ->> 'source', '^(.*/)', 1), '')
+    llm_source_v1(params ->> 'source', params ->> 'max_concurrency', params ->> 'request_rate')
 )

@@ -11,7 +11,7 @@ from .errors import BenchError
 from .inputs.times import now
 from .project import Project, StrPath
 from .rendering.numbers import counted
-from .selectors import LATEST, Selection, select
+from .selectors import LATEST, Selection, Selector, select
 from .warehouse import access
 
 
@@ -39,7 +39,7 @@ class Removal:
 
 
 def remove(
-    selectors: str | Iterable[str],
+    selectors: Selector | Iterable[Selector],
     *,
     db: StrPath | None = None,
     dry_run: bool = False,
@@ -51,7 +51,7 @@ def remove(
     """
     project = Project.find(db)
     with access.read(project) as con:
-        chosen = [selectors] if isinstance(selectors, str) else selectors
+        chosen = [selectors] if isinstance(selectors, Selector) else selectors
         ids = sorted({run_id for selector in chosen for run_id in _run_ids(con, project, selector)})
         size = project.db.stat().st_size
         removal = Removal(_describe(con, ids), size, size)
@@ -67,7 +67,7 @@ def remove(
     return removal
 
 
-def _run_ids(con: DuckDBPyConnection, project: Project, selector: str) -> list[int]:
+def _run_ids(con: DuckDBPyConnection, project: Project, selector: Selector) -> list[int]:
     selection = select(con, project, selector)
     ids = [run_id for (run_id,) in con.execute(selection.runs).fetchall()]
     if not ids:

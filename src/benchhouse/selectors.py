@@ -13,6 +13,9 @@ from .inputs.discover import resolved
 from .project import Project
 from .warehouse.connection import json_value, literal
 
+Selector = str | int
+"""A run's id can be given as the number that a query returns."""
+
 LATEST = "latest"
 _LATEST = re.compile(rf"{LATEST}(?:~(\d{{1,9}}))?")
 _COMMIT_PREFIX_LENGTH = 4
@@ -64,13 +67,14 @@ class Selection(NamedTuple):
 
 
 def select(
-    con: DuckDBPyConnection, project: Project, selector: str, *, overwritten: bool = True, each_machine: bool = False
+    con: DuckDBPyConnection, project: Project, given: Selector, *, overwritten: bool = True, each_machine: bool = False
 ) -> Selection:
     """Resolve a selector. Apart from `latest` on an empty warehouse, one that matches nothing is an error.
 
     Without `overwritten`, a path means only what it held when it was last loaded. With `each_machine`, `latest`
     has a result of a series for each machine.
     """
+    selector = str(given)
     if latest := _LATEST.fullmatch(selector):
         return _latest(con, int(latest[1] or 0), each_machine)
     for kind, runs in _meanings(project, selector, overwritten):
@@ -112,7 +116,7 @@ def _advice(con: DuckDBPyConnection, selector: str) -> str:
     )
 
 
-def select_on_each_machine(con: DuckDBPyConnection, project: Project, selector: str | None) -> Selection:
+def select_on_each_machine(con: DuckDBPyConnection, project: Project, selector: Selector | None) -> Selection:
     """As `select`, for showing results: `latest`, the default, counts back on each machine, so that none is hidden."""
     return select(con, project, selector or LATEST, each_machine=True)
 

@@ -17,7 +17,7 @@ from .inputs.entry import Entry, is_archive
 from .inputs.source import Source
 from .project import Project, StrPath
 from .rendering.names import settings
-from .selectors import LATEST, run_label, select_on_each_machine, setting
+from .selectors import LATEST, Selector, run_label, select_on_each_machine, setting
 from .storable import as_json, storable
 from .warehouse import access
 from .warehouse.connection import literal
@@ -79,7 +79,7 @@ class Explanation:
 def explain(
     benchmark: str,
     *,
-    run: str | None = None,
+    run: Selector | None = None,
     metric: Globs = None,
     where: Mapping[str, str] | None = None,
     limit: int | None = None,
@@ -110,7 +110,7 @@ def explain(
                 WHERE {is_wanted} ORDER BY path, position"""
         ).fetchall()
         if not traces and not problems:
-            raise BenchError(_nothing_found(con, benchmark, where or {}, run or LATEST))
+            raise BenchError(_nothing_found(con, benchmark, where or {}, str(run or LATEST)))
     return Explanation(traces, list(map(Failure._make, problems)), _add_source_lines(project, versions))
 
 

@@ -6,6 +6,7 @@ import random
 import pytest
 
 import benchhouse
+from serving_logs import measured, saved
 
 
 def compare(house, old, new, suffix="txt", **options):
@@ -138,3 +139,33 @@ def test_observations_get_no_p_value(house, shared):
     compared = compare(house, *("\n".join(["time", *part, ""]) for part in (times[:half], times[half:])), "times")
     [(change, *rest)] = columns(compared.rows, "change_pct", "p_value", "n_base", "judged_by")
     assert (round(abs(change), 1), *rest) == (13.8, None, 1, "threshold")
+
+
+def served(completed, day):
+    totals = {"total_input_tokens": 1024 * completed, "total_output_tokens": 128 * completed}
+    return saved(measured(completed=completed, **totals), num_prompts=100, date=f"2025030{day}-120000")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "failing"),
+    [(100, 100, set()), (100, 99, {"failed"}), (99, 98, set()), (99, 50, {"regressed"}), (50, 100, set())],
+)
+def test_losing_requests_fails_the_gate_unless_the_base_lost_about_as_many(house, before, after, failing):
+    compared = compare(house, served(before, 1), served(after, 2), "json")
+    assert {verdict for verdict, fails in columns(compared.rows, "verdict", "fails_gate") if fails} == failing
+    assert any("requests to m failed" in note for note in compared.notes) == (before < 100)
+    house.load()
+    assert {verdict for (verdict,) in house.rows("SELECT verdict FROM baseline_changes WHERE fails_gate")} == failing
+
+
+@pytest.mark.parametrize("crash", ["", "panic: boom\nexit status 2\nFAIL\tp\t0.004s\nFAIL\n", "signal: killed\n"])
+def test_a_round_that_crashed_before_its_first_result_fails_the_gate(house, crash):
+    for side in "whole", "crashed":
+        house.write(f"{side}/notes.txt", "Measured on Tuesday.\n")
+        for number in 8, 9, 10:
+            house.write(f"{side}/{number}.txt", go(A=f"100.{number} ns/op"))
+    house.write("crashed/10.txt", crash)
+    assert benchhouse.compare("crashed", "whole").passed
+    compared = benchhouse.compare("whole", "crashed")
+    assert not compared.passed
+    assert [each.path for each in compared.unread] == ["crashed/10.txt"]

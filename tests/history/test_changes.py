@@ -37,7 +37,7 @@ def changed(house):
 
 def test_changes_are_grouped_by_commit_range_and_the_worst_comes_first(changed):
     rows = json.loads(changed.bench("changes", "--format", "json").stdout)
-    assert [(row["range"], row["benchmark"], row["change_pct"], row["commit_sha"]) for row in rows] == [
+    assert [(row["range_rank"], row["benchmark"], row["change_pct"], row["commit_sha"]) for row in rows] == [
         (1, "parse/large", 130, sha(10)),
         (1, "print", -20, sha(10)),
         (2, "parse/small", 10, sha(30)),

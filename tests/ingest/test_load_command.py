@@ -96,3 +96,11 @@ def test_the_warehouse_is_chosen_by_option_then_environment_then_settings(house,
     house.bench("load", "single.log", "--db", "option.duckdb")
     made = sorted(str(path.relative_to(house.folder)) for path in house.folder.rglob("*.duckdb"))
     assert made == ["data/settings.duckdb", "environment.duckdb", "option.duckdb"]
+
+
+@pytest.mark.parametrize("name", ["HEAD", "HEAD~1", "@", "FETCH_HEAD"])
+def test_a_commit_name_that_moves_is_refused_without_git(house, name):
+    house.write("a.csv", "benchmark,value\na,1\n")
+    done = house.bench("load", "a.csv", "--commit", name)
+    assert (done.returncode, house.db.exists()) == (2, False)
+    assert "--git" in done.stderr

@@ -346,3 +346,15 @@ def test_reports_render_the_examples(house):
     for name in ("fastdeploy", "llm-serving"):
         for form in ("text", "markdown", "html", "csv"):
             assert "example-moe-21b" in house.render(name, form)
+
+
+@pytest.mark.parametrize("name", ["{model}_c{load}.log", "{model}/qps{load}/out.log", "{model}-{load}.log"])
+def test_logs_that_name_no_model_are_one_sweep_only_if_their_paths_differ_in_the_load_alone(house, name):
+    for model, speed in ("llama-8b_tp4", 800), ("llama-70b_tp4", 200):
+        for load in 4, 8:
+            log = console(measured(speed, load, output_throughput=speed + load), load)
+            block = f"Maximum request concurrency: {load}\n{log[log.index('=====') :]}"
+            house.write(name.format(model=model, load=load), block)
+    house.load()
+    best = house.rows("SELECT output_throughput FROM llm_best_throughput(NULL, NULL) ORDER BY 1")
+    assert best == [(208,), (808,)]

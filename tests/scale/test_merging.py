@@ -225,3 +225,12 @@ def test_an_older_export_does_not_turn_a_direction_back(house, houses):
     runner.load(runner.write("old.csv", "time,benchmark,value,better\n2024-01-01,a,1,higher\n"))
     send(runner, house)
     assert house.rows("SELECT better FROM series") == [("lower",)]
+
+
+def test_runs_that_a_later_export_changes_are_counted_once(house):
+    for machine in "ab":
+        path = house.write(f"{machine}/sizes.csv", "benchmark,value,unit\nbinary,512,B\n")
+        db = house.folder / machine / "warehouse.duckdb"
+        benchhouse.load(path, labels={"machine": machine}, db=db)
+        benchhouse.export(house.folder / "artifacts" / machine, db=db)
+    assert house.load("artifacts").runs == house.value("SELECT count(*) FROM runs") == 2

@@ -30,7 +30,8 @@ def assert_as_local(house, houses, views):
     """The export's own tables, which Spark reads, and every view once it is loaded back."""
     for table in "samples", "results", "series", "fields", "runs", "run_readings", "problems":
         exported = duckdb.read_parquet(f"{house.folder}/out/stored_{table}/**/*.parquet", hive_partitioning=False)
-        assert differences(house.rows(f"FROM stored_{table}"), exported.fetchall(), tolerance=1e-12) == []
+        # A standard deviation of a 100,000th of the mean has only eleven digits that do not depend on row order.
+        assert differences(house.rows(f"FROM stored_{table}"), exported.fetchall(), tolerance=1e-10) == []
     back = houses()
     back.load(house.folder / "out")
     assert view_differences(house, back, views, but={"files_v1": "loaded_at"}) == {}

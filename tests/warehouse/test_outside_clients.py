@@ -14,6 +14,7 @@ from sqlglot import exp
 import benchhouse
 from benchhouse.warehouse import view_files
 from benchhouse.warehouse.graph import Graph
+from serving_logs import measured, saved
 from support import ROOT
 
 INSTALLED = ROOT / ".venv" / "clients"
@@ -34,6 +35,7 @@ ARGUMENTS = {
     "statistic": ["'value'", "'mean'"],
     "is_new": ["true", "false"],
     "params": ["""'{"batch":"8","dtype":"fp16"}'""", "'{}'"],
+    "source": ["'llama-8b_c16'", "'2.5qps/out'", "'log-1'", "NULL"],
     **dict.fromkeys(["text", "op", "dataset", "sweep"], TEXTS),
     **dict.fromkeys(["n", "n_base", "n_new", "width", "points_1", "points_2"], COUNTS),
     **dict.fromkeys(["input_len", "output_len"], LENGTHS),
@@ -80,6 +82,8 @@ def db(example_db, tmp_path_factory):
     metric = {"score": 2.0, "scoreUnit": "ms/op", "rawData": [[1.0, 1.0, 4.0], [2.0, 3.0, 3.0]]}
     (folder / "forks.json").write_text(json.dumps([{"benchmark": "a.B.c", "mode": "avgt", "primaryMetric": metric}]))
     benchhouse.load([folder / "gone.csv", folder / "damaged.csv", folder / "forks.json"], db=db)
+    (folder / "lossy.json").write_text(saved(measured(completed=11), num_prompts=12))
+    benchhouse.load(folder / "lossy.json", db=db)
     for month in 1, 2:
         rows = "".join(f"stepped,{month + day / 1000},2025-0{month}-{day}\n" for day in range(10, 25))
         (folder / f"{month}.csv").write_text(f"benchmark,value,time\n{rows}")

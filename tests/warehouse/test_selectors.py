@@ -1,5 +1,8 @@
+from datetime import date
+
 import pytest
 
+import benchhouse
 from benchhouse import BenchError, compare, pin_baseline, remove
 from benchhouse.project import Project
 from benchhouse.selectors import select
@@ -67,3 +70,13 @@ def test_an_overwritten_path_is_its_last_content_to_compare_with_and_all_of_it_t
     new = house.write("new.csv", "benchmark,value\nb,3000\n")
     assert [compare(base, new).rows["base"].to_pylist() for base in ("main", "ci/results.csv")] == [[2000], [2000]]
     assert len(remove("ci", dry_run=True).runs) == 2
+
+
+def test_python_takes_ids_and_dates_as_python_has_them(house):
+    for day in 1, 2:
+        house.load(house.write(f"{day}.csv", f"benchmark,value,unit\na,{day},s\n"), time=date(2025, 3, day))
+    [(first,), (second,)] = house.rows("SELECT run_id FROM runs ORDER BY started_at")
+    assert benchhouse.compare(first, second).rows["change_pct"].to_pylist() == [100]
+    assert len(benchhouse.explain("a", run=first).results) == 1
+    assert benchhouse.changes(since=date(2025, 3, 2)).num_rows == 0
+    assert [run.started_at.day for run in benchhouse.remove(first).runs] == [1]

@@ -12,6 +12,7 @@ WITH paired AS MATERIALIZED (
         coalesce(min(better) FILTER (WHERE is_new), min(better)) AS better,
         min(comparison_threshold_v1(threshold, threshold_pct)) AS threshold_pct,
         max(noise_pct) FILTER (WHERE NOT is_new) AS noise_pct,
+        CASE WHEN bool_and(loss IS NULL) FILTER (WHERE NOT is_new) THEN min(loss) END AS new_loss,
         list_sort(flatten(list(repeats) FILTER (WHERE NOT is_new))) AS before,
         list_sort(flatten(list(repeats) FILTER (WHERE is_new))) AS after
     FROM query_table(sides)
@@ -49,7 +50,7 @@ tested AS (
         ON x.fewer = least(n_base, n_new) AND x.more = greatest(n_base, n_new) AND x.u = CASE WHEN ties = 0 THEN s.u END
 ),
 failures AS (
-    SELECT comparison, benchmark, params, min(failure) AS failure
+    SELECT comparison, benchmark, params, min(failure) AS crash
     FROM query_table(sides)
     WHERE is_new AND failure IS NOT NULL
     GROUP BY comparison, benchmark, params
@@ -66,7 +67,7 @@ SELECT
     p_value,                                           -- Two-sided Mann-Whitney p; NULL with under 4 repeats a side.
     coalesce(n_base, 0) AS n_base,                     -- Repeats on the base side.
     coalesce(n_new, 0) AS n_new,                       -- Repeats on the new side.
-    comparison_verdict_v1(base, new, better, failure, p_value, noise_pct, threshold_pct)
+    comparison_verdict_v1(base, new, better, coalesce(crash, new_loss), p_value, noise_pct, threshold_pct)
         AS verdict,                                    -- regressed, improved, unchanged, changed, added, removed, failed.
     judged_by_v1(base, new, p_value, noise_pct) AS judged_by,  -- test, noise or threshold.
     better,                                            -- lower, higher, or NULL if unknown or descriptive.
@@ -80,7 +81,7 @@ SELECT
     threshold_pct,                                     -- Smallest change that counted.
     CASE WHEN judged_by = 'noise' THEN noise_pct END AS noise_pct,  -- The run-to-run noise, where that judged it.
     series_id,                                         -- The new side's series, else the base's.
-    failure,                                           -- Why the benchmark failed.
+    coalesce(crash, new_loss) AS failure,              -- Why it failed; also if only the new side lost requests.
     fails_gate_v1(verdict, better) AS fails_gate       -- Whether it stops a merge.
 FROM tested
 FULL JOIN failures USING (comparison, benchmark, params)

@@ -34,6 +34,8 @@ SELECT
     o.better,         -- lower, higher, or NULL if unknown or descriptive.
     o.threshold_pct,  -- Smallest change that matters, if bench.toml sets one.
     o.repeats,        -- The independent values.
-    o.failure         -- Why the benchmark failed.
+    o.failure,        -- Why the benchmark failed.
+    l.loss            -- What it lost, if it gave numbers but not for every request.
 FROM outcomes AS o
 JOIN runs_v1 AS r ON r.run_id = o.run_id
+LEFT JOIN run_losses_v1 AS l ON l.run_id = o.run_id AND l.benchmark = o.benchmark AND l.params = o.params

@@ -6,11 +6,14 @@ WITH tested AS (
     SELECT
         t.run_id, t.run, t.baseline, CASE WHEN t.baseline IS NULL THEN 'previous' ELSE 'pinned' END AS baseline_source,
         t.base_run_id, t.series_id, e.benchmark, e.params, e.metric, e.unit, e.better, t.base, t.new, t.n_base, t.n_new,
-        t.p_value, comparison_threshold_v1(NULL, e.threshold_pct) AS threshold_pct, n.noise_pct, f.failure
+        t.p_value, comparison_threshold_v1(NULL, e.threshold_pct) AS threshold_pct, n.noise_pct,
+        coalesce(f.failure, CASE WHEN t.base_run_id IS NOT NULL AND was.loss IS NULL THEN l.loss END) AS failure
     FROM baseline_tests_v1 AS t
     JOIN series_v1 AS e ON e.series_id = t.series_id
     LEFT JOIN run_noise_v1 AS n ON n.run_id = t.run_id AND n.series_id = t.series_id
     LEFT JOIN run_failures_v1 AS f ON f.run_id = t.run_id AND f.benchmark = e.benchmark AND f.params = e.params
+    LEFT JOIN run_losses_v1 AS l ON l.run_id = t.run_id AND l.benchmark = e.benchmark AND l.params = e.params
+    LEFT JOIN run_losses_v1 AS was ON was.run_id = t.base_run_id AND was.benchmark = e.benchmark AND was.params = e.params
 ),
 -- A failure stands on the rows of its benchmark's series. With none on either side, it has a row of its own.
 failures AS (
@@ -65,6 +68,6 @@ SELECT
     CASE WHEN judged_by = 'noise' THEN noise_pct END AS noise_pct,  -- The run-to-run noise, where that judged it.
     judged_by,                                  -- test, noise or threshold.
     verdict,                                    -- regressed, improved, unchanged, changed, added, removed, failed.
-    failure,                                    -- Why the benchmark failed.
+    failure,                                    -- Why it failed; also if it lost requests and the baseline did not.
     fails_gate_v1(verdict, better) AS fails_gate  -- Whether it stops a merge.
 FROM judged

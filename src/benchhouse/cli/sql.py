@@ -39,7 +39,7 @@ def command(
 
     \b
     Examples:
-      bench sql 'SELECT benchmark, metric, value, unit FROM results'
+      bench sql 'SELECT run_id, benchmark, params, metric, value, unit FROM results'
       bench sql slowest.sql --out slowest.parquet
     """
     from .. import querying

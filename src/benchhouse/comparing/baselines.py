@@ -10,7 +10,7 @@ from ..errors import BenchError, suggest
 from ..history import withdrawals
 from ..inputs.times import now
 from ..project import Project, StrPath
-from ..selectors import LATEST, select
+from ..selectors import LATEST, Selector, select
 from ..warehouse import access
 from ..warehouse.connection import literal
 
@@ -31,7 +31,7 @@ def baselines(*, db: StrPath | None = None) -> list[Baseline]:
         return _listed(con)
 
 
-def pin_baseline(name: str, selector: str = LATEST, *, db: StrPath | None = None) -> Baseline:
+def pin_baseline(name: str, selector: Selector = LATEST, *, db: StrPath | None = None) -> Baseline:
     """Give a name to the runs that a selector matches now, in place of any that had it."""
     if not name.strip() or "=" in name or re.fullmatch(rf"{LATEST}(~\d+)?", name):
         raise BenchError(f"{name!r} cannot name a baseline: it would be read as another kind of selector.")

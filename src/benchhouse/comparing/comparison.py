@@ -83,8 +83,8 @@ class Comparison(Outcome):
 
 
 def compare(
-    base: StrPath,
-    new: StrPath | None = None,
+    base: StrPath | int,
+    new: StrPath | int | None = None,
     *,
     by: str | None = None,
     within: StrPath | None = None,
@@ -102,12 +102,16 @@ def compare(
     With `by`, a param or label, `base` and `new` are values of it, and `within` is the file, folder or selector
     that holds them. Raises `BenchError`, whose `exit_status` is 3 when no series is on both sides.
     """
-    old, young, source = (None if each is None else os.fspath(each) for each in (base, new, within))
+    old, young, source = (None if each is None else _as_given(each) for each in (base, new, within))
     benchmarks, metrics, keys = map(as_list, (benchmark, metric, ignore))
     request = Request(old, young, by, source, threshold, benchmarks, metrics, where or {}, keys, allow_removed, loader)
     with compared(Project.find(db), request) as (con, outcome):
         rows, geomeans = (con.table(name).to_arrow_table() for name in ("compared", "geomeans"))
         return Comparison(**vars(outcome), rows=rows, geomeans=geomeans)
+
+
+def _as_given(side: StrPath | int) -> str:
+    return str(side) if isinstance(side, int) else os.fspath(side)
 
 
 @contextmanager
@@ -128,6 +132,7 @@ def compared(project: Project, request: Request) -> Iterator[tuple[DuckDBPyConne
         _judge(con, request, latest.is_newest(new))
         if latest.is_newest(new):
             notes += _stale_note(con)
+        notes += _loss_note(con)
         counts = con.execute("SELECT verdict, count(*) FROM compared GROUP BY 1 ORDER BY verdict_order_v1(verdict)")
         verdicts = dict(counts.fetchall())
         [(matched, directed, failing)] = con.execute(
@@ -143,6 +148,7 @@ def _two_sides(bench: Workbench, request: Request) -> tuple[Side, Side]:
     if request.base is None or request.new is None or request.within:
         raise BenchError("Give two sides, BASE and NEW, or compare along a param or label with --by KEY --base VALUE.")
     base, new = bench.add(request.base, request.new)
+    new.miss_empty_rounds()
     if LATEST in (base.kind, new.kind):
         if _machines(base, new) > 1 and "machine" not in request.where:
             latest.choose_machines(bench, base, new)
@@ -197,6 +203,15 @@ def _stale_note(con: DuckDBPyConnection) -> Iterator[str]:
     stale = con.execute(f"SELECT DISTINCT benchmark FROM compared AS c SEMI JOIN stale AS s ON {_IS_STALE} ORDER BY 1")
     if names := [name for (name,) in stale.fetchall()]:
         yield f"Newer runs no longer measure {listed(names)}; the rows are from the last runs that did."
+
+
+def _loss_note(con: DuckDBPyConnection) -> Iterator[str]:
+    lossy = con.execute(
+        """SELECT DISTINCT benchmark FROM sides WHERE loss IS NOT NULL
+           EXCEPT SELECT benchmark FROM compared WHERE verdict = 'failed' ORDER BY 1"""
+    )
+    if names := [name for (name,) in lossy.fetchall()]:
+        yield f"Some requests to {listed(names)} failed; the figures cover the successful ones."
 
 
 def _machines(base: Side, new: Side) -> int:

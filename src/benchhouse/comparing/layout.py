@@ -23,7 +23,7 @@ _NAME_LENGTH = 300
 # With --by, rows come one comparison after another.
 _WORST_FIRST = "FROM compared ORDER BY verdict_order_v1(verdict), rowid"
 _COLOURS = {"failed": "1;31", "regressed": "31", "removed": "33", "changed": "36", "improved": "32"}
-_HEADERS = ("Benchmark", "Metric", "Base", "New", "Change", "Speedup", "n", "Basis", "Verdict")
+_HEADERS = ("Benchmark", "Metric", "Base", "New", "Change", "Speedup", "n", "Judged by", "Verdict")
 _RIGHT = (False, False, True, True, True, True, True, False, False)
 _GEOMEAN_HEADERS = ("Geomean", "Base", "New", "Change", "Speedup", "Matched", "Unmatched")
 
@@ -164,9 +164,9 @@ def _footnotes(con: DuckDBPyConnection, outcome: Outcome) -> Iterator[str]:
         if has_intervals:
             yield "Values are medians, ± the wider half of a 95% interval."
         if "noise" in bases:
-            yield "Basis noise: under 4 repeats a side, so a change must exceed 3 times the run-to-run noise."
+            yield "Judged by noise: under 4 repeats a side, so a change must exceed 3 times the run-to-run noise."
         if "threshold" in bases:
-            yield "Basis threshold: under 4 repeats a side and no history, so a change may be noise."
+            yield "Judged by threshold: under 4 repeats a side and no history, so a change may be noise."
     failures = "SELECT DISTINCT benchmark, failure FROM compared WHERE verdict = 'failed' ORDER BY ALL LIMIT 10"
     yield from (f"Failed: {benchmark}: {failure}" for benchmark, failure in con.execute(failures).fetchall())
     yield from _warnings(outcome)

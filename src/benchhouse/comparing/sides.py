@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
     from ..inputs.entry import Entry
     from ..loader import Registry
 
+_DIGITS = re.compile(r"\d+")
+
 
 class SideRun(NamedTuple):
     run_id: int
@@ -54,6 +57,16 @@ class Side:
     unread: list[LoadProblem] = field(default_factory=list)
     """Damaged lines and unreadable files."""
     skipped: list[FileOutcome] = field(default_factory=list)
+
+    def miss_empty_rounds(self) -> None:
+        """A file with no results, named like one that has some but for its numbers, is a round that crashed early."""
+        rounds = {_DIGITS.sub("0", run.path): run.path for run in self.runs} if self.skipped else {}
+        crashed = {each.path: like for each in self.skipped if (like := rounds.get(_DIGITS.sub("0", each.path)))}
+        self.skipped = [each for each in self.skipped if each.path not in crashed]
+        self.unread += (
+            LoadProblem(path, None, "error", "unreadable", f"it has no results, though {like} has", None)
+            for path, like in crashed.items()
+        )
 
 
 class Workbench:

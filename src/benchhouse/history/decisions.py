@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 
@@ -115,8 +115,9 @@ def mute(
     return expires_at
 
 
-def withdraw(decision_ids: list[int], *, db: StrPath | None = None) -> None:
+def withdraw(decision_ids: int | Iterable[int], *, db: StrPath | None = None) -> None:
     """Withdraw acknowledgements and mutes."""
+    decision_ids = [decision_ids] if isinstance(decision_ids, int) else list(decision_ids)
     with _deciding(Project.find(db)) as con:
         known = {decision_id for decision_id, *_ in con.execute(LISTING).fetchall()}
         if unknown := [each for each in decision_ids if each not in known]:

@@ -35,7 +35,7 @@ def describe(review: Review, *, markdown: bool) -> str:
 
 def _sections(review: Review) -> Iterator[_Section]:
     subjects = review.subjects()
-    for _, group in groupby(review.changes(), key=lambda change: change["range"]):
+    for _, group in groupby(review.changes(), key=lambda change: change["range_rank"]):
         changes = list(group)
         rows = [
             _moved(each) | {"note": _note(each, provisional=each["is_provisional"], reverted=each["is_reverted"])}

@@ -24,7 +24,7 @@ labels AS (
     GROUP BY ALL
 )
 SELECT
-    dense_rank() OVER (ORDER BY worst) AS range,
+    dense_rank() OVER (ORDER BY worst) AS range_rank,
     benchmark, params, metric, unit, branch, machine,
     before, after, change_pct, verdict, is_provisional, is_reverted, status, reason, fails_gate,
     started_at, previous_commit_sha, commit_sha, untested_commits, labels.text AS labels_changed,

@@ -62,7 +62,7 @@ def moment(when: datetime | str, project: Project, *, ahead: bool = False) -> da
         length = timedelta(**{_SPAN_UNITS[span[2][0]]: int(span[1])})
         return now() + length if ahead else now() - length
     try:
-        return in_utc(parse_time(when) if isinstance(when, str) else when, project.zone)
+        return in_utc(when if isinstance(when, datetime) else parse_time(str(when)), project.zone)
     except OverflowError:
         raise BenchError(f"{when} is outside the years that a date can have.") from None
 

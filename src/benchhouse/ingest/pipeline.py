@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from ..history.git import Repository
     from .parallel import Progress
 
+_MOVING = re.compile(r"(?:(?:[A-Z]+_)?HEAD|@)(?:[~^@].*)?")
+
 
 def prepare(
     project: Project, given: Given, time: datetime | str | None, labels: Mapping[str, str] | None, git: StrPath | None
@@ -35,6 +38,10 @@ def prepare(
 
         repository = Repository(git)
         given = replace(given, commit=given.commit and repository.pinned(given.commit))
+    if given.commit and _MOVING.fullmatch(given.commit):
+        raise BenchError(
+            f"--commit {given.commit} would make every load one commit. Give its hash, or --git DIR to look it up."
+        )
     return registry, replace(given, time=_given_time(time, project), labels=dict(labels or {})), repository
 
 
@@ -83,7 +90,7 @@ def _given_time(time: datetime | str | None, project: Project) -> str | None:
     if not time:
         return None
     try:
-        return in_utc(parse_time(time) if isinstance(time, str) else time, project.zone).isoformat()
+        return in_utc(time if isinstance(time, datetime) else parse_time(str(time)), project.zone).isoformat()
     except (ReadError, OverflowError) as error:
         raise BenchError(f"--time: {error}.") from None
 

@@ -97,16 +97,19 @@ def describe_problems(con: DuckDBPyConnection, summary: LoadSummary) -> None:
 
 def describe_runs(con: DuckDBPyConnection, summary: LoadSummary, readings: str = "new_readings") -> None:
     """Add what `store.finish` made of these readings."""
-    [(runs, samples, removed)] = con.execute(
+    # One load can take several exports, and a later one can change the runs of an earlier.
+    con.execute(
+        "CREATE TEMP TABLE IF NOT EXISTS touched_runs (run_id BIGINT); INSERT INTO touched_runs FROM changed_runs"
+    )
+    [(summary.runs, samples, removed)] = con.execute(
         f"""SELECT
-               (SELECT count(*) FROM stored_runs SEMI JOIN changed_runs USING (run_id)),
+               (SELECT count(*) FROM stored_runs SEMI JOIN touched_runs USING (run_id)),
                (SELECT coalesce(sum(samples), 0)
                 FROM {readings} JOIN stored_run_readings USING (reading_id) SEMI JOIN changed_runs USING (run_id)
                 WHERE counted),
                (SELECT count(DISTINCT execution_id) FROM members SEMI JOIN {readings} USING (reading_id)
                 WHERE is_removed)"""
     ).fetchall()
-    summary.runs += runs
     summary.samples += samples
     summary.removed += removed
 

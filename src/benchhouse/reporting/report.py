@@ -24,7 +24,7 @@ from ..rendering import tables
 from ..rendering.escape import for_page
 from ..rendering.outputs import format_of
 from ..rendering.tables import Record
-from ..selectors import select_on_each_machine
+from ..selectors import Selector, select_on_each_machine
 from ..warehouse import access
 from .queries import BUILT_IN, Query, views_behind
 
@@ -57,7 +57,7 @@ class ReportFormat(StrEnum):
         return self in (ReportFormat.CSV, ReportFormat.JSON)
 
 
-def render(name: str, format: str = "text", *, run: str | None = None, db: StrPath | None = None) -> str:
+def render(name: str, format: str = "text", *, run: Selector | None = None, db: StrPath | None = None) -> str:
     """One report as `text`, `markdown`, `html`, `csv` or `json`, on the runs of `run` or each series' newest."""
     form, project = ReportFormat.chosen(format), Project.find(db)
     folder = report_folder(project, name)
@@ -84,7 +84,7 @@ def report_folder(project: Project, name: str) -> Path:
     return folders[name]
 
 
-def select_runs(con: duckdb.DuckDBPyConnection, project: Project, selector: str | None) -> None:
+def select_runs(con: duckdb.DuckDBPyConnection, project: Project, selector: Selector | None) -> None:
     selection = select_on_each_machine(con, project, selector)
     con.execute(f"CREATE OR REPLACE TEMP TABLE selected_runs AS FROM runs_v1 WHERE run_id IN ({selection.runs})")
     con.execute(f"CREATE OR REPLACE TEMP VIEW selected_results AS {selection.results}")

@@ -14,6 +14,7 @@ from ..errors import BenchError
 from ..project import Project, StrPath
 from ..rendering.publishing import publish
 from ..rendering.tables import Record
+from ..selectors import Selector
 from ..warehouse import access
 from .queries import BUILT_IN
 from .report import MAIN_QUERY, SETUP, Report, ReportFormat, repeatable, report_folders, select_runs
@@ -33,7 +34,7 @@ _SECTIONS = {
 }
 
 
-def render_site(out: StrPath, *, run: str | None = None, db: StrPath | None = None) -> Path:
+def render_site(out: StrPath, *, run: Selector | None = None, db: StrPath | None = None) -> Path:
     """Write the site into the folder `out`, and return its front page. `run` selects what the reports cover."""
     project, folder = Project.find(db), Path(out)
     if folder.exists() and not folder.is_dir():
@@ -44,7 +45,7 @@ def render_site(out: StrPath, *, run: str | None = None, db: StrPath | None = No
     return folder / "index.html"
 
 
-def _pages(project: Project, selector: str | None) -> Pages:
+def _pages(project: Project, selector: Selector | None) -> Pages:
     """The warehouse is opened once the folder is locked, so of two renders the later shows the newer data."""
     with access.read(project) as con:
         select_runs(con, project, selector)
