@@ -33,7 +33,7 @@ SELECT
     o.unit,           -- Base unit of repeats.
     o.better,         -- lower, higher, or NULL if unknown or descriptive.
     o.threshold_pct,  -- Smallest change that matters, if bench.toml sets one.
-    o.repeats,        -- The independent values.
+    list_sort(o.repeats) AS repeats,  -- The independent values, smallest first.
     o.failure,        -- Why the benchmark failed.
     l.loss            -- What it lost, if it gave numbers but not for every request.
 FROM outcomes AS o
