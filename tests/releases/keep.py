@@ -35,7 +35,7 @@ def fill(house):
 
 
 def anonymous(member):
-    return member.replace(uid=0, gid=0, uname="", gname="")
+    return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
 if __name__ == "__main__":

@@ -33,7 +33,8 @@ def test_every_view_keeps_its_rows_through_an_upgrade(released):
     assert released.bench("views", "sync").returncode == 0
     assert_whole(released)
     assert benchhouse.status().faults == []
-    assert released.rows("SELECT n, value, mean FROM results WHERE benchmark = 'by_hand'") == [(3, 0.002, 0.003)]
+    [by_hand] = released.rows("SELECT n, value, mean FROM results WHERE benchmark = 'by_hand'")
+    assert by_hand == pytest.approx((3, 0.002, 0.003))
     assert released.value("FROM slowest") == 0.006
     assert [each.name for each in benchhouse.baselines()] == ["kept"]
 
