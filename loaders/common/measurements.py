@@ -58,6 +58,8 @@ class Measurements:
         self._series: list[_Series] = []
         self._series_ids: dict[Cells, int] = {}
         self._run_ids: dict[Cells, int] = {}
+        # By the text of a row's cells. With more series than a block has rows, each row would be taken apart again.
+        self._seen: dict[tuple[str, ...], dict[str, int]] = {}
         self._first_lines: dict[int, int] = {}
         self._rows = Spool()  # A run's time cannot be read until all dates have shown whether days come first.
         self._cases: dict[int, int] = {}
@@ -136,13 +138,14 @@ class Measurements:
         if not columns:
             return pa.repeat(pa.scalar(id_of(()), pa.int32()), len(lines))
         encoded = pc.binary_join_element_wise(*columns.values(), "\0").dictionary_encode()
-        ids: list[int | None] = []
+        seen, texts = self._seen.setdefault(tuple(columns), {}), encoded.dictionary.to_pylist()
+        ids = list(map(seen.get, texts))
         reasons = {}
-        for index, joined in enumerate(encoded.dictionary.to_pylist()):
+        for index in [index for index, each in enumerate(ids) if each is None]:
+            cells = zip(columns, texts[index].split("\0"), strict=False)
             try:
-                ids.append(id_of(tuple(pair for pair in zip(columns, joined.split("\0"), strict=False) if pair[1])))
+                ids[index] = seen[texts[index]] = id_of(tuple(pair for pair in cells if pair[1]))
             except ReadError as error:
-                ids.append(None)
                 reasons[index] = str(error)
         found = pa.array(ids, pa.int32()).take(encoded.indices)
         if reasons:
