@@ -199,12 +199,12 @@ class _StrictHeader(tarfile.TarInfo):
     """tarfile takes a cut or damaged header for the end of the archive, and says nothing."""
 
     @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
+    def fromtarfile(cls, tar: tarfile.TarFile) -> Self:
         try:
-            return super().frombuf(buf, encoding, errors)
+            return super().fromtarfile(tar)
+        except tarfile.EOFHeaderError:  # type: ignore[attr-defined, unused-ignore]
+            raise  # The block of zeros that ends a whole archive.
         except tarfile.HeaderError as error:
-            if buf == bytes(tarfile.BLOCKSIZE):
-                raise
             raise tarfile.ReadError(str(error)) from None
 
 
