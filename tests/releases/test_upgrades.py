@@ -34,7 +34,7 @@ def test_every_view_keeps_its_rows_through_an_upgrade(released):
     assert_whole(released)
     assert benchhouse.status().faults == []
     [by_hand] = released.rows("SELECT n, value, mean FROM results WHERE benchmark = 'by_hand'")
-    assert by_hand == pytest.approx((3, 0.002, 0.003))
+    assert by_hand == pytest.approx((3, 0.002, 0.003), rel=1e-15, abs=0)
     assert released.value("FROM slowest") == 0.006
     assert [each.name for each in benchhouse.baselines()] == ["kept"]
 

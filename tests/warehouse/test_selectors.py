@@ -2,8 +2,7 @@ from datetime import date
 
 import pytest
 
-import benchhouse
-from benchhouse import BenchError, compare, pin_baseline, remove
+from benchhouse import BenchError, changes, compare, explain, pin_baseline, remove
 from benchhouse.project import Project
 from benchhouse.selectors import select
 from benchhouse.warehouse import access
@@ -76,7 +75,7 @@ def test_python_takes_ids_and_dates_as_python_has_them(house):
     for day in 1, 2:
         house.load(house.write(f"{day}.csv", f"benchmark,value,unit\na,{day},s\n"), time=date(2025, 3, day))
     [(first,), (second,)] = house.rows("SELECT run_id FROM runs ORDER BY started_at")
-    assert benchhouse.compare(first, second).rows["change_pct"].to_pylist() == [100]
-    assert len(benchhouse.explain("a", run=first).results) == 1
-    assert benchhouse.changes(since=date(2025, 3, 2)).num_rows == 0
-    assert [run.started_at.day for run in benchhouse.remove(first).runs] == [1]
+    assert compare(first, second).rows["change_pct"].to_pylist() == [100]
+    assert len(explain("a", run=first).results) == 1
+    assert changes(since=date(2025, 3, 2)).num_rows == 0
+    assert [run.started_at.day for run in remove(first).runs] == [1]

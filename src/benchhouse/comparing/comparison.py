@@ -148,7 +148,7 @@ def _two_sides(bench: Workbench, request: Request) -> tuple[Side, Side]:
     if request.base is None or request.new is None or request.within:
         raise BenchError("Give two sides, BASE and NEW, or compare along a param or label with --by KEY --base VALUE.")
     base, new = bench.add(request.base, request.new)
-    new.miss_empty_rounds()
+    new.report_crashed_rounds()
     if LATEST in (base.kind, new.kind):
         if _machines(base, new) > 1 and "machine" not in request.where:
             latest.choose_machines(bench, base, new)

@@ -58,7 +58,7 @@ class Side:
     """Damaged lines and unreadable files."""
     skipped: list[FileOutcome] = field(default_factory=list)
 
-    def miss_empty_rounds(self) -> None:
+    def report_crashed_rounds(self) -> None:
         """A file with no results, named like one that has some but for its numbers, is a round that crashed early."""
         rounds = {_DIGITS.sub("0", run.path): run.path for run in self.runs} if self.skipped else {}
         crashed = {each.path: like for each in self.skipped if (like := rounds.get(_DIGITS.sub("0", each.path)))}

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from duckdb import DuckDBPyConnection
 
 from ..errors import BenchError, suggest
-from ..inputs.times import in_utc, now, parse_time
+from ..inputs.times import given_in_utc, now
 from ..project import Project
 from ..warehouse.connection import literal
 from ..warehouse.patterns import as_list, matches_any
@@ -62,7 +62,7 @@ def moment(when: datetime | str, project: Project, *, ahead: bool = False) -> da
         length = timedelta(**{_SPAN_UNITS[span[2][0]]: int(span[1])})
         return now() + length if ahead else now() - length
     try:
-        return in_utc(when if isinstance(when, datetime) else parse_time(str(when)), project.zone)
+        return given_in_utc(when, project.zone)
     except OverflowError:
         raise BenchError(f"{when} is outside the years that a date can have.") from None
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import BenchError, ReadError
 from ..inputs.entry import Entry
-from ..inputs.times import in_utc, now, parse_time
+from ..inputs.times import given_in_utc, now
 from ..loader import Registry
 from ..project import Project, StrPath
 from .given import Given
@@ -90,7 +90,7 @@ def _given_time(time: datetime | str | None, project: Project) -> str | None:
     if not time:
         return None
     try:
-        return in_utc(time if isinstance(time, datetime) else parse_time(str(time)), project.zone).isoformat()
+        return given_in_utc(time, project.zone).isoformat()
     except (ReadError, OverflowError) as error:
         raise BenchError(f"--time: {error}.") from None
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, date, datetime, tzinfo
 from functools import lru_cache
 
 from ..errors import ReadError
@@ -79,6 +79,11 @@ def without_dates(name: str) -> str:
 def in_utc(time: datetime, zone: tzinfo) -> datetime:
     """The zoneless UTC time that the warehouse stores. `zone` applies if `time` has none."""
     return time.replace(tzinfo=time.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
+
+
+def given_in_utc(when: date | str, zone: tzinfo) -> datetime:
+    """The same for what a user gives: text, a date or a time."""
+    return in_utc(when if isinstance(when, datetime) else parse_time(str(when)), zone)
 
 
 def now() -> datetime:
